@@ -1,0 +1,77 @@
+# Helpers that declare Summa's generated files, libraries and programs.
+
+# TableGen reads its include path from the directory.
+include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
+                    ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/lib)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+
+add_compile_options(-Wall -Wextra -Wno-unused-parameter)
+if(SUMMA_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SUMMA_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Stands for every generated header, so no target lists the ones it includes.
+add_custom_target(SummaGeneratedHeaders)
+
+# summa_tablegen(<file.td> <output> <flags> [<output> <flags>]...)
+# Runs mlir-tblgen once per output. <flags> is one space-separated string.
+function(summa_tablegen source)
+  set(LLVM_TARGET_DEFINITIONS ${source})
+  set(TABLEGEN_OUTPUT)
+  while(ARGN)
+    list(POP_FRONT ARGN output flags)
+    separate_arguments(flags)
+    mlir_tablegen(${output} ${flags})
+  endwhile()
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  string(MAKE_C_IDENTIFIER ${name} name)
+  add_custom_target(${name} DEPENDS ${TABLEGEN_OUTPUT})
+  add_dependencies(SummaGeneratedHeaders ${name})
+endfunction()
+
+# One precompiled header of MLIR's core, shared by all targets.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/SummaPch.cpp CONTENT "")
+add_library(SummaPch OBJECT ${PROJECT_BINARY_DIR}/SummaPch.cpp)
+target_precompile_headers(SummaPch PRIVATE
+  <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h>
+  <mlir/Dialect/Arith/IR/Arith.h>
+  <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/LLVMIR/LLVMDialect.h>
+  <mlir/Dialect/Math/IR/Math.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/Tensor/IR/Tensor.h>
+  <mlir/Dialect/Vector/IR/VectorOps.h>
+  <mlir/IR/BuiltinOps.h>
+  <mlir/Pass/PassManager.h>
+  <mlir/Transforms/DialectConversion.h>)
+
+function(_summa_use_mlir target)
+  target_link_libraries(${target} PUBLIC MLIR LLVM)
+  target_precompile_headers(${target} REUSE_FROM SummaPch)
+  add_dependencies(${target} SummaGeneratedHeaders)
+endfunction()
+
+# summa_library(<name> <source>... [LINK <library>...])
+function(summa_library name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  _summa_use_mlir(${name})
+endfunction()
+
+# summa_executable(<name> <source>... [LINK <library>...])
+function(summa_executable name)
+  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK})
+  # A precompiled header is valid only under the flags that built it.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  _summa_use_mlir(${name})
+endfunction()

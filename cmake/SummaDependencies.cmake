@@ -1,0 +1,16 @@
+# Finds what Summa builds against.
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR
+    "Summa needs MLIR 22, but found ${LLVM_PACKAGE_VERSION} in ${MLIR_DIR}. "
+    "Set MLIR_DIR to the lib/cmake/mlir folder of an MLIR 22.")
+endif()
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+
+find_path(SUMMA_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+find_path(SUMMA_PTHREADPOOL_INCLUDE_DIR pthreadpool.h REQUIRED)
+find_library(SUMMA_PTHREADPOOL_LIBRARY pthreadpool REQUIRED)

@@ -1,0 +1,72 @@
+//===- Tensor.h - A tensor in host memory -----------------------*- C++ -*-===//
+
+#ifndef SUMMA_EXECUTION_TENSOR_H
+#define SUMMA_EXECUTION_TENSOR_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+#include "mlir/IR/Types.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <dlpack/dlpack.h>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace summa {
+
+/// An i1 takes one byte, 0 or 1.
+enum class ElementType : uint8_t { I1, I32, I64, F16, BF16, F32, F64 };
+
+/// Nothing if programs cannot compute on `type`.
+std::optional<ElementType> toElementType(mlir::Type type);
+/// MLIR's spelling, such as "f32".
+llvm::StringRef toString(ElementType type);
+int64_t byteWidth(ElementType type);
+bool isFloat(ElementType type);
+DLDataType toDLPack(ElementType type);
+
+/// A compact, row-major tensor. Copies share their elements.
+class Tensor {
+public:
+  /// Leaves the elements uninitialised. Fails, naming the shape, if the size
+  /// overflows or the memory cannot be had.
+  static llvm::Expected<Tensor> allocate(ElementType type,
+                                         llvm::ArrayRef<int64_t> shape);
+  /// A tensor over memory that the caller keeps alive.
+  static Tensor view(ElementType type, llvm::ArrayRef<int64_t> shape,
+                     void *data);
+
+  ElementType type() const { return elementType; }
+  llvm::ArrayRef<int64_t> shape() const { return extents; }
+  int64_t elementCount() const;
+  int64_t byteCount() const { return elementCount() * byteWidth(elementType); }
+  std::byte *data() const { return storage.get(); }
+
+  /// Element `index` in row-major order. `setFloat` rounds once, to nearest
+  /// even; `setInt` wraps.
+  long double getFloat(int64_t index) const;
+  int64_t getInt(int64_t index) const;
+  void setFloat(int64_t index, long double value) const;
+  void setInt(int64_t index, int64_t value) const;
+
+  /// Such as "tensor<2x3xf32>".
+  std::string typeString() const;
+  /// Valid for as long as this object stays where it is.
+  DLTensor toDLPack() const;
+
+private:
+  Tensor(ElementType type, llvm::ArrayRef<int64_t> shape,
+         std::shared_ptr<std::byte> storage)
+      : elementType(type), extents(shape), storage(std::move(storage)) {}
+
+  ElementType elementType;
+  llvm::SmallVector<int64_t, 4> extents;
+  std::shared_ptr<std::byte> storage;
+};
+
+} // namespace summa
+
+#endif // SUMMA_EXECUTION_TENSOR_H
