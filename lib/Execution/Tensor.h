@@ -3,10 +3,10 @@
 #ifndef SUMMA_EXECUTION_TENSOR_H
 #define SUMMA_EXECUTION_TENSOR_H
 
+#include "mlir/IR/Types.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
-#include "mlir/IR/Types.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -28,6 +28,20 @@ int64_t byteWidth(ElementType type);
 bool isFloat(ElementType type);
 DLDataType toDLPack(ElementType type);
 
+/// The nearest value of a float type; a tie goes to the even one.
+long double roundTo(ElementType type, long double value);
+/// The value of an integer type that has the low bits of `value`.
+int64_t wrapTo(ElementType type, int64_t value);
+
+inline constexpr size_t kMaxRank = 32;
+using Shape = llvm::SmallVector<int64_t, 4>;
+
+/// Such as "tensor<?x3xf32>".
+std::string typeString(ElementType type, llvm::ArrayRef<int64_t> shape);
+/// The product of the extents, or nothing if one is negative or the product
+/// overflows. Any zero makes it zero, however large the others.
+std::optional<int64_t> countElements(llvm::ArrayRef<int64_t> shape);
+
 /// A compact, row-major tensor. Copies share their elements.
 class Tensor {
 public:
@@ -38,15 +52,18 @@ public:
   /// A tensor over memory that the caller keeps alive.
   static Tensor view(ElementType type, llvm::ArrayRef<int64_t> shape,
                      void *data);
+  /// The same elements under a shape that has as many.
+  Tensor reshaped(llvm::ArrayRef<int64_t> shape) const;
 
   ElementType type() const { return elementType; }
   llvm::ArrayRef<int64_t> shape() const { return extents; }
+  int64_t rank() const { return static_cast<int64_t>(extents.size()); }
   int64_t elementCount() const;
   int64_t byteCount() const { return elementCount() * byteWidth(elementType); }
   std::byte *data() const { return storage.get(); }
 
   /// Element `index` in row-major order. `setFloat` rounds once, to nearest
-  /// even; `setInt` wraps.
+  /// even; `setInt` wraps. `getFloat` reads integers too, exactly.
   long double getFloat(int64_t index) const;
   int64_t getInt(int64_t index) const;
   void setFloat(int64_t index, long double value) const;
@@ -63,7 +80,7 @@ private:
       : elementType(type), extents(shape), storage(std::move(storage)) {}
 
   ElementType elementType;
-  llvm::SmallVector<int64_t, 4> extents;
+  Shape extents;
   std::shared_ptr<std::byte> storage;
 };
 

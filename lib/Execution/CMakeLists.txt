@@ -1,0 +1,4 @@
+summa_library(SummaExecution
+  Signature.cpp
+  Tensor.cpp
+  LINK SummaRuntime)
