@@ -14,3 +14,7 @@ include(AddMLIR)
 find_path(SUMMA_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 find_path(SUMMA_PTHREADPOOL_INCLUDE_DIR pthreadpool.h REQUIRED)
 find_library(SUMMA_PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+
+# Debian's package configuration for libzip fails without its command-line tools.
+find_path(SUMMA_LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(SUMMA_LIBZIP_LIBRARY zip REQUIRED)

@@ -1,4 +1,5 @@
 summa_library(SummaExecution
   Signature.cpp
+  Strides.cpp
   Tensor.cpp
   LINK SummaRuntime)
