@@ -1,3 +1,6 @@
 add_subdirectory(Runtime)
 add_subdirectory(Execution)
 add_subdirectory(TensorIO)
+add_subdirectory(Support)
+add_subdirectory(Dialect/Summa/IR)
+add_subdirectory(Dialect/Snpu/IR)

@@ -1,1 +1,2 @@
 add_subdirectory(Dialect/Snpu/IR)
+add_subdirectory(Dialect/Summa/IR)

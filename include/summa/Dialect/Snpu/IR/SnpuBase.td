@@ -1,0 +1,88 @@
+//===- SnpuBase.td - The NPU dialect -----------------------*- tablegen -*-===//
+
+#ifndef SUMMA_DIALECT_SNPU_IR_SNPUBASE_TD
+#define SUMMA_DIALECT_SNPU_IR_SNPUBASE_TD
+
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Snpu_Dialect : Dialect {
+  let name = "snpu";
+  let cppNamespace = "::summa::snpu";
+  let summary = "Wide sums, scales and segments: what every target runs";
+  let description = [{
+    `--summa-to-snpu` produces this dialect from [`summa`](summa.md). It can
+    also be written by hand and run. These rules hold for all its ops:
+
+    - **Tensors** have rank 32 at most and no encoding. Any extent may be
+      dynamic or zero. The product of a tensor's nonzero static extents fits
+      i64.
+    - **A result's shape is exactly the one stated**: an extent that comes from
+      a dynamic extent is dynamic, and one that comes from a static extent is
+      static. `tensor.cast` changes that.
+    - **Shapes match** when their ranks are equal and so is each pair of static
+      extents.
+    - **A type is as wide as** itself and any type of its kind, float or
+      integer, with fewer bits.
+    - **Offsets** start at 0, never decrease and end at the row count. Segment
+      s is the rows from `offsets[s]` up to `offsets[s + 1]`.
+    - **Checks have side effects**, so no rewrite drops one that could fail.
+      After a failed check the results are unspecified, but nothing outside the
+      buffers was touched. The other ops are pure. Targets check the offsets
+      and dynamic extents of the ops that they run even where the program has
+      no check.
+
+    A verifier's message ends with the number of the constraint that was
+    broken, such as (C2). The dialect's bytecode is at version 1; a file of a
+    later version is refused.
+
+    ## Upstream ops
+
+    Beside `snpu` and the `func.func` around it, targets run the ops below, on
+    scalars and on tensors. A scalar never comes from a tensor's data.
+
+    | Dialect | Ops |
+    | --- | --- |
+    | `arith`, floats | `addf`, `subf`, `mulf`, `divf`, `negf`, `maximumf`, `minimumf`, `cmpf` |
+    | `arith`, integers | `addi`, `subi`, `muli`, `divsi`, `maxsi`, `minsi`, `andi`, `ori`, `xori`, `cmpi` |
+    | `arith`, conversions | `extf`, `truncf`, `extsi`, `extui`, `trunci`, `sitofp`, `fptosi`, `index_cast` |
+    | `arith`, others | `constant`, `select` |
+    | `math` | `sqrt` |
+    | `tensor` | `dim`, `splat`, `cast`, `collapse_shape`, `expand_shape`, `extract_slice` with unit strides |
+
+    Where upstream leaves a result undefined, targets define it: `divsi` by
+    zero gives 0, the least integer divided by -1 wraps, and `fptosi` saturates
+    and gives 0 for NaN.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::tensor::TensorDialect"
+  ];
+  let hasConstantMaterializer = 1;
+}
+
+def Snpu_SegmentKind : I32EnumAttr<"SegmentKind", "segment reduction", [
+    I32EnumAttrCase<"Sum", 0, "sum">, I32EnumAttrCase<"Max", 1, "max">]> {
+  let cppNamespace = "::summa::snpu";
+}
+
+class Snpu_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Snpu_Dialect, mnemonic, traits> {
+  let hasVerifier = 1;
+}
+
+// An op that computes tensors.
+class Snpu_TensorOp<string mnemonic> : Snpu_Op<mnemonic, [
+    Pure,
+    DeclareOpInterfaceMethods<ReifyRankedShapedTypeOpInterface,
+                              ["reifyResultShapes"]>]>;
+
+// An op that can fail the call.
+class Snpu_CheckingOp<string mnemonic>
+    : Snpu_Op<mnemonic, [MemoryEffects<[MemWrite]>]> {
+  let hasCanonicalizeMethod = 1;
+}
+
+#endif // SUMMA_DIALECT_SNPU_IR_SNPUBASE_TD

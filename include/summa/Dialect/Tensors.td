@@ -1,0 +1,24 @@
+//===- Tensors.td - Tensor types of both dialects ----------*- tablegen -*-===//
+
+#ifndef SUMMA_DIALECT_TENSORS_TD
+#define SUMMA_DIALECT_TENSORS_TD
+
+include "mlir/IR/OpBase.td"
+
+def Summa_Tensor : RankedTensorOf<[F16, BF16, F32, F64, I32, I64]> {
+  let summary = "ranked tensor of f16, bf16, f32, f64, i32 or i64";
+}
+
+def Summa_FloatTensor : RankedTensorOf<[F16, BF16, F32, F64]> {
+  let summary = "ranked tensor of f16, bf16, f32 or f64";
+}
+
+def Summa_IndexTensor : RankedTensorOf<[I32, I64]> {
+  let summary = "ranked tensor of i32 or i64";
+}
+
+def Summa_IndexVector : 1DTensorOf<[I32, I64]> {
+  let summary = "rank-1 tensor of i32 or i64";
+}
+
+#endif // SUMMA_DIALECT_TENSORS_TD

@@ -1,0 +1,6 @@
+summa_library(SnpuDialect
+  Canonicalize.cpp
+  ShapeInference.cpp
+  SnpuDialect.cpp
+  Verifiers.cpp
+  LINK SummaSupport)

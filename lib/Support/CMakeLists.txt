@@ -1,0 +1,5 @@
+summa_library(SummaSupport
+  Constraint.cpp
+  Nesting.cpp
+  Offsets.cpp
+  Shapes.cpp)

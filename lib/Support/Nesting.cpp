@@ -1,0 +1,151 @@
+//===- Nesting.cpp - The limit on nesting in MLIR text --------------------===//
+
+#include "Support/Nesting.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace summa {
+namespace {
+
+/// Follows the depth of MLIR text without parsing it. Three things make MLIR
+/// recurse: brackets; aliases, which bring the depth of their definitions with
+/// them; and the operators of an affine expression.
+class NestingScanner {
+public:
+  explicit NestingScanner(StringRef text) : rest(text) {}
+
+  /// The first token that is too deep, or null.
+  const char *findExcess() {
+    while (!rest.empty()) {
+      const char *token = rest.data();
+      size_t reached = scanToken();
+      if (reached > maxNesting)
+        return token;
+      if (aliasDepth)
+        *aliasDepth = std::max(*aliasDepth, reached);
+    }
+    return nullptr;
+  }
+
+private:
+  struct Level {
+    char closer;
+    bool isAffine;
+    /// The depth just inside the bracket.
+    size_t depth;
+  };
+
+  /// Consumes a token, and returns the depth that it reaches.
+  size_t scanToken() {
+    char first = rest.front();
+    if (rest.starts_with("//"))
+      rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
+    else if (rest.starts_with("->") || rest.starts_with(">="))
+      scanArrowOrComparison();
+    else if (first == '"')
+      skipString();
+    else if (first == '#' || first == '!')
+      return scanAlias();
+    else if (StringRef("%^@").contains(first))
+      takeName("$._-");
+    else if (isAlpha(first) || first == '_')
+      scanKeyword();
+    else
+      scanPunctuation();
+    return depth;
+  }
+
+  void scanArrowOrComparison() {
+    // Outside an integer set, ">=" is a closing bracket and an equals sign.
+    if (rest.front() == '>' && !isAffine())
+      return scanPunctuation();
+    rest = rest.drop_front(2);
+  }
+
+  void skipString() {
+    size_t end = 1;
+    while (end < rest.size() && rest[end] != '"' && rest[end] != '\n')
+      end += rest[end] == '\\' ? 2 : 1;
+    rest = rest.substr(end + 1);
+  }
+
+  StringRef takeName(StringRef punctuation) {
+    size_t end = rest.find_if_not(
+        [&](char c) { return isAlnum(c) || punctuation.contains(c); }, 1);
+    StringRef name = rest.take_front(end);
+    rest = rest.substr(name.size());
+    return name;
+  }
+
+  size_t scanAlias() {
+    StringRef name = takeName("$._-");
+    if (!levels.empty() || !rest.ltrim().starts_with("="))
+      return depth + aliasDepths.lookup(name);
+    aliasDepth = &aliasDepths[name];
+    *aliasDepth = 0;
+    return depth;
+  }
+
+  void scanKeyword() {
+    StringRef word = takeName("$._");
+    if (word == "affine_map" || word == "affine_set")
+      opensAffine = true;
+    else if (word == "floordiv" || word == "ceildiv" || word == "mod")
+      depth += isAffine();
+    // An operation at the top level ends the definition of an alias.
+    else if (levels.empty() && (word == "module" || word.contains('.')))
+      aliasDepth = nullptr;
+  }
+
+  void scanPunctuation() {
+    constexpr StringRef openers = "([{<", closers = ")]}>";
+    char c = rest.front();
+    rest = rest.drop_front();
+    if (size_t kind = openers.find(c); kind != StringRef::npos) {
+      bool affine = std::exchange(opensAffine, false) || isAffine();
+      // Within an affine expression, '<' only compares.
+      if (c != '<' || !isAffine())
+        levels.push_back({closers[kind], affine, ++depth});
+    } else if (!levels.empty() && c == levels.back().closer) {
+      depth = levels.pop_back_val().depth - 1;
+    } else if (isAffine() && c == ',') {
+      depth = levels.back().depth;
+    } else if (isAffine() && StringRef("+-*").contains(c)) {
+      ++depth;
+    }
+  }
+
+  bool isAffine() const { return !levels.empty() && levels.back().isAffine; }
+
+  StringRef rest;
+  SmallVector<Level> levels;
+  size_t depth = 0;
+  bool opensAffine = false;
+  StringMap<size_t> aliasDepths;
+  /// The entry of the alias that is being defined, if one is.
+  size_t *aliasDepth = nullptr;
+};
+
+} // namespace
+
+Error checkNesting(MemoryBufferRef source) {
+  if (mlir::isBytecode(source))
+    return Error::success();
+  StringRef text = source.getBuffer();
+  const char *excess = NestingScanner(text).findExcess();
+  if (!excess)
+    return Error::success();
+  StringRef before = text.take_front(excess - text.data());
+  size_t lineStart = before.rfind('\n') + 1;
+  return createStringError(
+      formatv("{0}:{1}:{2}: expected at most {3} levels of nesting, found more",
+              source.getBufferIdentifier(), before.count('\n') + 1,
+              before.size() - lineStart + 1, maxNesting));
+}
+
+} // namespace summa

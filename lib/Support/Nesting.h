@@ -1,0 +1,20 @@
+//===- Nesting.h - The limit on nesting in MLIR text ------------*- C++ -*-===//
+
+#ifndef SUMMA_SUPPORT_NESTING_H
+#define SUMMA_SUPPORT_NESTING_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace summa {
+
+constexpr unsigned maxNesting = 256;
+
+/// Fails, with "NAME:LINE:COLUMN: expected ...", if MLIR text nests more than
+/// `maxNesting` levels deep. MLIR's parser and printer recurse once per level
+/// with no limit of their own, so call this before parsing. Bytecode passes.
+llvm::Error checkNesting(llvm::MemoryBufferRef source);
+
+} // namespace summa
+
+#endif // SUMMA_SUPPORT_NESTING_H
