@@ -1,1 +1,16 @@
 add_subdirectory(Unit)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+find_program(SUMMA_LIT NAMES lit lit-22 HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+add_test(NAME lit COMMAND ${SUMMA_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
+
+# Builds every tool, then runs the lit suite.
+add_custom_target(check-summa COMMAND ${SUMMA_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
+                  USES_TERMINAL)
+get_directory_property(tools DIRECTORY ${PROJECT_SOURCE_DIR}/tools SUBDIRECTORIES)
+foreach(tool IN LISTS tools)
+  get_directory_property(targets DIRECTORY ${tool} BUILDSYSTEM_TARGETS)
+  if(targets)
+    add_dependencies(check-summa ${targets})
+  endif()
+endforeach()

@@ -133,11 +133,18 @@ private:
 
 } // namespace
 
-Error checkNesting(MemoryBufferRef source) {
+Error checkNesting(MemoryBufferRef source, StringRef splitMarker) {
   if (mlir::isBytecode(source))
     return Error::success();
   StringRef text = source.getBuffer();
-  const char *excess = NestingScanner(text).findExcess();
+  const char *excess = nullptr;
+  for (StringRef rest = text; !excess && !rest.empty();) {
+    StringRef piece = rest;
+    if (!splitMarker.empty())
+      piece = rest.take_front(rest.find(splitMarker));
+    excess = NestingScanner(piece).findExcess();
+    rest = rest.substr(piece.size() + splitMarker.size());
+  }
   if (!excess)
     return Error::success();
   StringRef before = text.take_front(excess - text.data());

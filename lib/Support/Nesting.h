@@ -13,7 +13,9 @@ constexpr unsigned maxNesting = 256;
 /// Fails, with "NAME:LINE:COLUMN: expected ...", if MLIR text nests more than
 /// `maxNesting` levels deep. MLIR's parser and printer recurse once per level
 /// with no limit of their own, so call this before parsing. Bytecode passes.
-llvm::Error checkNesting(llvm::MemoryBufferRef source);
+/// If there is a `splitMarker`, the pieces between markers are checked apart.
+llvm::Error checkNesting(llvm::MemoryBufferRef source,
+                         llvm::StringRef splitMarker = {});
 
 } // namespace summa
 

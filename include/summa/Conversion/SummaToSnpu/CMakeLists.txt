@@ -1,0 +1,1 @@
+summa_tablegen(SummaToSnpu.td SummaToSnpu.h.inc -gen-pass-decls)

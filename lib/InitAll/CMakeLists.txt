@@ -1,0 +1,1 @@
+summa_library(SummaInitAll InitAll.cpp LINK SummaToSnpu)

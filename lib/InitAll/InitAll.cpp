@@ -1,0 +1,29 @@
+//===- InitAll.cpp - Registration of dialects and passes ------------------===//
+
+#include "summa/InitAll.h"
+
+#include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
+#include "summa/Dialect/Snpu/IR/SnpuOps.h"
+#include "summa/Dialect/Summa/IR/SummaOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/IR/TensorInferTypeOpInterfaceImpl.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+
+void summa::registerDialects(DialectRegistry &registry) {
+  registry
+      .insert<SummaDialect, snpu::SnpuDialect, arith::ArithDialect,
+              func::FuncDialect, math::MathDialect, tensor::TensorDialect>();
+  func::registerInlinerExtension(registry);
+  tensor::registerInferTypeOpInterfaceExternalModels(registry);
+}
+
+void summa::registerPasses() {
+  registerPass([] { return createSummaToSnpuPass(); });
+}

@@ -1,0 +1,35 @@
+"""The lit suite. Run it with `lit build/test`, or build the target check-summa."""
+
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+source_dir = Path(config.summa_source_dir)
+binary_dir = Path(config.summa_binary_dir)
+
+config.name = "Summa"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = str(source_dir / "test")
+config.test_exec_root = str(binary_dir / "test")
+config.suffixes = [".mlir", ".test"]
+# Inputs folders hold the tests' data. The other three have runners of their own.
+config.excludes = ["Inputs", "Execution", "Interop", "Unit"]
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(binary_dir / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+# libMLIR is not instrumented, so poisoning by its inline functions gives false reports.
+# A sanitizer's own exit status would be 1, which %fails takes for a clean refusal.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:exitcode=99"
+config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
+
+venv_python = source_dir / ".venv" / "bin" / "python"
+python = os.environ.get("SUMMA_PYTHON") or (venv_python if venv_python.exists() else "python3")
+config.substitutions += [
+    ("%python", shlex.quote(str(python))),
+    ("%fails", "sh " + shlex.quote(str(source_dir / "test" / "fails.sh"))),
+    ("%{source}", shlex.quote(str(source_dir))),
+    ("%{build}", shlex.quote(str(binary_dir))),
+]

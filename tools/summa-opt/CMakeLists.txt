@@ -1,0 +1,1 @@
+summa_executable(summa-opt summa-opt.cpp LINK SummaInitAll SummaTensorIO)

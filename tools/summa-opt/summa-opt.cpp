@@ -1,0 +1,89 @@
+//===- summa-opt.cpp - Runs passes on summa and snpu programs -------------===//
+
+// MlirOptMain's own file handling is not used: it empties the output before it
+// knows whether the passes succeed, and parses input of any depth.
+
+#include "Execution/Error.h"
+#include "Support/Nesting.h"
+#include "TensorIO/OutputFiles.h"
+#include "summa/InitAll.h"
+
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
+
+using namespace mlir;
+
+static LogicalResult report(llvm::Error error) {
+  if (!error)
+    return success();
+  llvm::WithColor::error(llvm::errs(), "summa-opt")
+      << llvm::toString(std::move(error)) << "\n";
+  return failure();
+}
+
+static LogicalResult run(const std::string &inputPath,
+                         const std::string &outputPath,
+                         DialectRegistry &registry) {
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return MlirOptMain(llvm::outs(), /*buffer=*/nullptr, registry, config);
+
+  if (inputPath == "-" && llvm::sys::Process::StandardInIsUserInput())
+    llvm::errs() << "(reading standard input; end it with Ctrl-D)\n";
+  std::string message;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInputFile(inputPath, &message);
+  if (!input)
+    return report(llvm::createStringError(message));
+  if (failed(report(summa::checkNesting(*input, config.inputSplitMarker()))))
+    return failure();
+  if (outputPath == "-")
+    return MlirOptMain(llvm::outs(), std::move(input), registry, config);
+
+  std::string output;
+  llvm::raw_string_ostream stream(output);
+  if (failed(MlirOptMain(stream, std::move(input), registry, config)))
+    return failure();
+  auto write = [&](llvm::raw_ostream &file) {
+    file << output;
+    return llvm::Error::success();
+  };
+  return report(summa::replaceFiles({{outputPath, write}}));
+}
+
+static LogicalResult flushStandardOutput() {
+  llvm::outs().flush();
+  std::error_code code = llvm::outs().error();
+  llvm::outs().clear_error();
+  return report(summa::withContext("cannot write standard output",
+                                   llvm::errorCodeToError(code)));
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+  // A reader that went away is a write error like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  summa::registerDialects(registry);
+  registerAllPasses();
+  summa::registerPasses();
+
+  auto [inputPath, outputPath] = registerAndParseCLIOptions(
+      argc, argv, "Runs passes on summa and snpu programs\n", registry);
+  LogicalResult result = run(inputPath, outputPath, registry);
+  return asMainReturnCode(
+      success(succeeded(flushStandardOutput()) && succeeded(result)));
+}
