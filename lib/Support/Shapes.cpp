@@ -32,7 +32,8 @@ bool mayExceedRowLimit(Value index, Value input) {
   return getTensorType(input).isDynamicDim(0) && getRowLimit(index) < INT64_MAX;
 }
 
-Value buildSegmentCount(OpBuilder &builder, Location loc, Value offsets) {
+static Value buildSegmentCount(OpBuilder &builder, Location loc,
+                               Value offsets) {
   int64_t count = getSegmentCount(offsets);
   if (ShapedType::isStatic(count))
     return arith::ConstantIndexOp::create(builder, loc, count);

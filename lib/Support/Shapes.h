@@ -51,10 +51,6 @@ int64_t getRowLimit(mlir::Value index);
 /// Whether only a run-time check can tell if `index` holds the rows of `input`.
 bool mayExceedRowLimit(mlir::Value index, mlir::Value input);
 
-/// Builds what getSegmentCount describes, as an index value.
-mlir::Value buildSegmentCount(mlir::OpBuilder &builder, mlir::Location loc,
-                              mlir::Value offsets);
-
 /// The extents of `result`, in the form that reifyResultShapes gives them.
 /// `buildExtent` is asked for the dynamic ones alone.
 llvm::SmallVector<mlir::OpFoldResult>

@@ -6,7 +6,6 @@
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace summa;
@@ -15,61 +14,89 @@ using namespace summa;
 /// input's shape.
 constexpr uint64_t meanScaleAxis = 1;
 
-static Value buildSum(SnpuBuilder &b, Value x, const Reduction &reduction,
-                      Type accumulator) {
-  Type type = RankedTensorType::get(reduction.getShape(x), accumulator);
-  return b.create<snpu::ReduceSumOp>(type, x, ArrayRef(reduction.axes),
-                                     reduction.keepDims);
-}
+namespace {
 
-/// The number of elements behind each result, as an i64.
-static Value buildCount(SnpuBuilder &b, Value x, const Reduction &reduction) {
-  int64_t known = reduction.getCount(x);
-  if (ShapedType::isStatic(known))
-    return b.create<arith::ConstantIntOp>(b.getI64Type(), known);
-  Value count;
-  for (int64_t axis : reduction.axes) {
-    Value extent =
-        b.create<arith::IndexCastOp>(b.getI64Type(), b.getExtent(x, axis));
-    count = count ? b.create<arith::MulIOp>(count, extent) : extent;
+/// An SnpuBuilder that knows which axes of x are reduced.
+class ReductionBuilder : public SnpuBuilder {
+public:
+  template <typename OpT>
+  ReductionBuilder(OpBuilder &builder, OpT op)
+      : SnpuBuilder(builder, op), x(op.getX()), reduction(getReduction(op)) {}
+
+  /// The dimension of x that each dimension of the reduced shape lies along.
+  SmallVector<int64_t> getKeptDims() const {
+    auto dims = llvm::to_vector(llvm::seq(getTensorType(x).getRank()));
+    if (reduction.keepDims)
+      return dims;
+    return reduceExtents<int64_t>(dims, reduction.axes, /*keepDims=*/false, 0);
   }
-  return count;
-}
 
-/// 1/N in the type and shape of `sum`. With no elements it is infinite, which
-/// makes the mean NaN.
-static Value buildReciprocalCount(SnpuBuilder &b, Value x,
-                                  const Reduction &reduction, Value sum) {
-  int64_t known = reduction.getCount(x);
-  if (ShapedType::isStatic(known))
-    return b.getConstantLike(
-        known ? 1.0 / known : std::numeric_limits<double>::infinity(), sum);
-  Value count = b.convert(buildCount(b, x, reduction), b.getF64Type());
+  Extents getReduced() {
+    return {reduction.getShape(x),
+            [this](int64_t dim) { return getExtent(x, getKeptDims()[dim]); }};
+  }
+
+  /// The number of elements behind each result, if it is static.
+  std::optional<int64_t> getStaticCount() const {
+    int64_t count = reduction.getCount(x);
+    return ShapedType::isStatic(count) ? std::optional(count) : std::nullopt;
+  }
+
+  /// That number as an i64, static or not.
+  Value buildCount() {
+    if (std::optional<int64_t> count = getStaticCount())
+      return create<arith::ConstantIntOp>(getI64Type(), *count);
+    Value count;
+    for (int64_t axis : reduction.axes) {
+      Value extent = getExtent(x, axis);
+      count = count ? create<arith::MulIOp>(count, extent) : extent;
+    }
+    return create<arith::IndexCastOp>(getI64Type(), count);
+  }
+
+  Value sum(Type accumulator) {
+    return create<snpu::ReduceSumOp>(getReduced().getType(accumulator), x,
+                                     ArrayRef(reduction.axes),
+                                     reduction.keepDims);
+  }
+
+private:
+  Value x;
+  Reduction reduction;
+};
+
+} // namespace
+
+/// 1/N in the reduced shape. With no elements it is infinite, which makes the
+/// mean NaN.
+static Value buildFilter(ReductionBuilder &b, Type accumulator) {
+  if (std::optional<int64_t> count = b.getStaticCount())
+    return b.fill(*count ? 1.0 / *count
+                         : std::numeric_limits<double>::infinity(),
+                  accumulator, b.getReduced());
+  Value count = b.convert(b.buildCount(), b.getF64Type());
   Value reciprocal =
-      b.create<arith::DivFOp>(b.getConstantLike(1, count), count);
-  return b.splatLike(b.convert(reciprocal, getElementTypeOrSelf(sum)), sum);
+      b.create<arith::DivFOp>(b.getScalar(1, b.getF64Type()), count);
+  return b.splat(b.convert(reciprocal, accumulator), b.getReduced());
 }
 
-static Value buildIntegerMean(SnpuBuilder &b, Value x,
-                              const Reduction &reduction) {
-  Value count = buildCount(b, x, reduction);
-  int64_t known = reduction.getCount(x);
-  if (known == 0 || ShapedType::isDynamic(known))
-    b.check(
-        b.compare(arith::CmpIPredicate::ne, count, b.getConstantLike(0, count)),
-        "expected at least one element in an integer mean, found none");
-  Value sum = buildSum(b, x, reduction, b.getI64Type());
-  return b.convert(b.create<arith::DivSIOp>(sum, b.splatLike(count, sum)),
-                   getElementTypeOrSelf(x));
-}
-
-static Value buildFloatMean(SnpuBuilder &b, Value x,
-                            const Reduction &reduction) {
-  Value sum = buildSum(b, x, reduction, b.getWideType(x));
-  Value filter = buildReciprocalCount(b, x, reduction, sum);
-  Type type = getTensorType(sum).clone(getElementTypeOrSelf(x));
-  return b.create<snpu::ScaleOp>(type, sum, filter, /*bias=*/Value(),
+static Value buildFloatMean(ReductionBuilder &b, Type element) {
+  Type accumulator = b.getWideType(element);
+  Value filter = buildFilter(b, accumulator);
+  return b.create<snpu::ScaleOp>(b.getReduced().getType(element),
+                                 b.sum(accumulator), filter, /*bias=*/Value(),
                                  meanScaleAxis);
+}
+
+static Value buildIntegerMean(ReductionBuilder &b, Type element) {
+  Value count = b.buildCount();
+  if (b.getStaticCount().value_or(0) == 0)
+    b.check(b.compare(arith::CmpIPredicate::ne, count,
+                      b.getScalar(0, b.getI64Type())),
+            "expected at least one element in an integer mean, found none");
+  Value sum = b.sum(b.getI64Type());
+  return b.convert(
+      b.create<arith::DivSIOp>(sum, b.splat(count, b.getReduced())), element);
 }
 
 /// Gives `reduced` the type of `result`, which may spell a scalar as [1].
@@ -84,33 +111,32 @@ static Value conformReduced(SnpuBuilder &b, Value reduced, Value result) {
 /// mean(x) -> scale(reduce_sum(x), 1/N), or reduce_sum(x) / N for integers.
 template <typename OpT>
 static LogicalResult lowerMean(OpT op, PatternRewriter &rewriter) {
-  SnpuBuilder b(rewriter, op);
-  Value x = op.getX();
-  Value mean = getElementTypeOrSelf(x).isInteger()
-                   ? buildIntegerMean(b, x, getReduction(op))
-                   : buildFloatMean(b, x, getReduction(op));
+  ReductionBuilder b(rewriter, op);
+  Type element = op.getType().getElementType();
+  Value mean = element.isInteger() ? buildIntegerMean(b, element)
+                                   : buildFloatMean(b, element);
   rewriter.replaceOp(op, conformReduced(b, mean, op.getResult()));
   return success();
 }
 
 /// reduce_p(x) -> narrow(reduce_sum(x))
 static LogicalResult lowerSum(ReducePOp op, PatternRewriter &rewriter) {
-  SnpuBuilder b(rewriter, op);
+  ReductionBuilder b(rewriter, op);
+  Type element = op.getType().getElementType();
   Value sum = op.getX();
-  Type element = getElementTypeOrSelf(sum);
   if (!op.getAxis().empty())
-    sum = b.convert(buildSum(b, sum, getReduction(op), b.getSumType(sum)),
-                    element);
+    sum = b.convert(b.sum(b.getSumType(element)), element);
   rewriter.replaceOp(op, conformReduced(b, sum, op.getResult()));
   return success();
 }
 
-/// `dy` as a tensor of rank 0, checked to have one element.
-static Value conformScalar(SnpuBuilder &b, Value dy) {
-  if (getShapeOf(dy).empty())
-    return dy;
-  dy = b.conformOperand("dy", dy, StaticShape(getShapeOf(dy).size(), 1),
-                        /*buildExtent=*/nullptr);
+/// `dy` in the reduced shape. Where that is a scalar, `dy` may have any number
+/// of unit dimensions.
+static Value conformCotangent(ReductionBuilder &b, Value dy) {
+  size_t rank = getShapeOf(dy).size();
+  if (rank == b.getReduced().shape.size())
+    return b.conformOperand("dy", dy, b.getReduced());
+  dy = b.conformOperand("dy", dy, {StaticShape(rank, 1), nullptr});
   return b.create<tensor::CollapseShapeOp>(dy,
                                            ArrayRef<ReassociationIndices>());
 }
@@ -118,30 +144,17 @@ static Value conformScalar(SnpuBuilder &b, Value dy) {
 /// mean_grad(x, dy) -> broadcast(narrow(widen(dy) / N))
 template <typename OpT>
 static LogicalResult lowerMeanGradient(OpT op, PatternRewriter &rewriter) {
-  SnpuBuilder b(rewriter, op);
-  Value x = op.getX();
-  Reduction reduction = getReduction(op);
-  // The dimension of x that each dimension of dy lies along.
-  auto dims = llvm::to_vector(llvm::seq(getTensorType(x).getRank()));
-  if (!reduction.keepDims)
-    dims = reduceExtents<int64_t>(dims, reduction.axes, false, 0);
-  Value dy = dims.empty()
-                 ? conformScalar(b, op.getDy())
-                 : b.conformOperand(
-                       "dy", op.getDy(), reduction.getShape(x),
-                       [&](int64_t dim) { return b.getExtent(x, dims[dim]); });
-
-  Type wide = b.getWideType(dy);
-  dy = b.convert(dy, wide);
-  int64_t known = reduction.getCount(x);
-  Value count =
-      ShapedType::isStatic(known)
-          ? b.getConstantLike(known, dy)
-          : b.splatLike(b.convert(buildCount(b, x, reduction), wide), dy);
-  Value share =
-      b.convert(b.create<arith::DivFOp>(dy, count), getElementTypeOrSelf(x));
-  rewriter.replaceOp(
-      op, b.conformResult(b.broadcastLike(share, dims, x), op.getResult()));
+  ReductionBuilder b(rewriter, op);
+  Type element = op.getType().getElementType();
+  Type wide = b.getWideType(element);
+  Value dy = b.convert(conformCotangent(b, op.getDy()), wide);
+  std::optional<int64_t> known = b.getStaticCount();
+  Value count = known
+                    ? b.fill(*known, wide, b.getReduced())
+                    : b.splat(b.convert(b.buildCount(), wide), b.getReduced());
+  Value share = b.convert(b.create<arith::DivFOp>(dy, count), element);
+  Value dx = b.broadcast(share, b.getKeptDims(), b.getExtents(op.getX()));
+  rewriter.replaceOp(op, b.conformResult(dx, op.getResult()));
   return success();
 }
 

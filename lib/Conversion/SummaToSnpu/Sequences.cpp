@@ -28,22 +28,23 @@ public:
       checkRowLimit(getRowLimit(index));
   }
 
-  /// The type that has one row of x per sequence.
-  RankedTensorType getPooledType(Type element) {
-    return RankedTensorType::get(getSegmentedShape(x, offsets), element);
+  /// The shape of x with one row per sequence.
+  Extents getPooled() {
+    return {getSegmentedShape(x, offsets), [this](int64_t dim) {
+              return dim == 0 ? getSequenceCount() : getExtent(x, dim);
+            }};
   }
 
-  /// `operand` checked against that shape, and cast to it.
-  Value conformPooled(StringRef name, Value operand) {
-    return conformOperand(
-        name, operand, getSegmentedShape(x, offsets), [&](int64_t dim) {
-          return dim == 0 ? getSegmentCount(offsets) : getExtent(x, dim);
-        });
+  /// The shape with one element per sequence.
+  Extents getPerSequence() {
+    return {{getSegmentCount(offsets)},
+            [this](int64_t) { return getSequenceCount(); }};
   }
 
   Value getLengths() {
     if (!lengths)
-      lengths = create<snpu::SegmentLengthsOp>(getPerSequenceType(), offsets);
+      lengths = create<snpu::SegmentLengthsOp>(
+          getPerSequence().getType(getOffsetType()), offsets);
     return lengths;
   }
 
@@ -58,16 +59,22 @@ public:
     if (type == PoolType::First)
       return sliceOffsets(0);
     Value ends = sliceOffsets(1);
-    return create<arith::SubIOp>(ends, getConstantLike(1, ends));
+    return create<arith::SubIOp>(ends,
+                                 fill(1, getOffsetType(), getPerSequence()));
   }
 
-  Value isEmpty(Value someLengths) {
-    return compare(Predicate::eq, someLengths, getConstantLike(0, someLengths));
+  /// `values`, with `pad` in the rows of the empty sequences.
+  Value padEmpty(Value values, double pad, const Extents &extents) {
+    Value spread = broadcast(getLengths(), {0}, extents);
+    Value isEmpty =
+        compare(Predicate::eq, spread, fill(0, getOffsetType(), extents));
+    return create<arith::SelectOp>(
+        isEmpty, fill(pad, getElementTypeOrSelf(values), extents), values);
   }
 
-  /// One value per sequence, repeated across the columns of `pooled`.
-  Value acrossColumns(Value perSequence, Value pooled) {
-    return broadcastLike(perSequence, {0}, pooled);
+  /// One value per sequence, repeated across the columns.
+  Value acrossColumns(Value perSequence) {
+    return broadcast(perSequence, {0}, getPooled());
   }
 
   /// One row per sequence, repeated down that sequence.
@@ -76,30 +83,43 @@ public:
     return create<snpu::SegmentBroadcastOp>(type, pooled, offsets, rows);
   }
 
+  /// `pooled` in the rows that `chosen`, of its shape, names; zero elsewhere.
+  Value scatter(Value pooled, Value chosen) {
+    Value numbers = getRowNumbers(getElementTypeOrSelf(chosen), getExtents(x));
+    Value isChosen = compare(Predicate::eq, downRows(chosen), numbers);
+    Value zero = fill(0, getElementTypeOrSelf(pooled), getExtents(x));
+    return create<arith::SelectOp>(isChosen, downRows(pooled), zero);
+  }
+
   Value sum(Type accumulator) {
-    return create<snpu::SegmentReduceOp>(getPooledType(accumulator),
+    return create<snpu::SegmentReduceOp>(getPooled().getType(accumulator),
                                          /*index=*/Type(),
                                          snpu::SegmentKind::Sum, x, offsets)
         .getResult();
   }
 
 private:
-  RankedTensorType getPerSequenceType() {
-    return getTensorType(offsets).clone({summa::getSegmentCount(offsets)});
+  Type getOffsetType() const { return getElementTypeOrSelf(offsets); }
+
+  /// For dynamic offsets alone.
+  Value getSequenceCount() {
+    if (!sequenceCount) {
+      Value size = getExtent(offsets, 0);
+      sequenceCount = create<arith::SubIOp>(size, getIndex(1));
+    }
+    return sequenceCount;
   }
 
   /// One offset per sequence, from offsets[start] on.
   Value sliceOffsets(int64_t start) {
-    RankedTensorType type = getPerSequenceType();
+    Extents extents = getPerSequence();
     // Even an empty slice must start inside its source.
-    if (type.getDimSize(0) == 0)
+    if (extents.shape.front() == 0)
       start = 0;
-    SmallVector<Value, 1> dynamicSizes;
-    if (!type.hasStaticShape())
-      dynamicSizes.push_back(getSegmentCount(offsets));
     return create<tensor::ExtractSliceOp>(
-        type, offsets, ValueRange(), dynamicSizes, ValueRange(),
-        ArrayRef(start), type.getShape(), ArrayRef<int64_t>{1});
+        extents.getType(getOffsetType()), offsets, ValueRange(),
+        extents.buildDynamic(), ValueRange(), ArrayRef(start), extents.shape,
+        ArrayRef<int64_t>{1});
   }
 
   void checkRowLimit(int64_t limit) {
@@ -109,7 +129,7 @@ private:
           rows);
   }
 
-  Value x, offsets, rows, lengths;
+  Value x, offsets, rows, sequenceCount, lengths;
 };
 
 } // namespace
@@ -119,27 +139,27 @@ private:
 //===----------------------------------------------------------------------===//
 
 /// AVERAGE or SQRT. An empty sequence's row is left for the padding to replace.
-static Value buildScaledSum(SequenceBuilder &b, PoolType type, Value x) {
-  Type element = getElementTypeOrSelf(x);
-  Type wide = b.getWideType(x);
+static Value buildScaledSum(SequenceBuilder &b, PoolType type, Type element) {
+  Type wide = b.getWideType(element);
   Value sum = b.sum(wide);
   if (!element.isInteger()) {
     Value divisors = b.getDivisors(type, wide);
     Value filter =
-        b.create<arith::DivFOp>(b.getConstantLike(1, divisors), divisors);
-    return b.create<snpu::ScaleOp>(b.getPooledType(element), sum, filter,
+        b.create<arith::DivFOp>(b.fill(1, wide, b.getPerSequence()), divisors);
+    return b.create<snpu::ScaleOp>(b.getPooled().getType(element), sum, filter,
                                    /*bias=*/Value(), /*axis=*/uint64_t{0});
   }
   if (type == PoolType::Sqrt) {
-    Value roots = b.acrossColumns(b.getDivisors(type, b.getF64Type()), sum);
+    Value roots = b.acrossColumns(b.getDivisors(type, b.getF64Type()));
     return b.convert(
         b.create<arith::DivFOp>(b.convert(sum, b.getF64Type()), roots),
         element);
   }
   // To arith, dividing by zero is undefined even if the quotient goes unused.
   Value lengths = b.convert(b.getLengths(), wide);
-  lengths = b.create<arith::MaxSIOp>(lengths, b.getConstantLike(1, lengths));
-  return b.convert(b.create<arith::DivSIOp>(sum, b.acrossColumns(lengths, sum)),
+  lengths =
+      b.create<arith::MaxSIOp>(lengths, b.fill(1, wide, b.getPerSequence()));
+  return b.convert(b.create<arith::DivSIOp>(sum, b.acrossColumns(lengths)),
                    element);
 }
 
@@ -150,19 +170,19 @@ static SmallVector<Value, 2> buildPool(SequenceBuilder &b, SequencePoolOp op) {
   switch (op.getPoolType()) {
   case PoolType::Average:
   case PoolType::Sqrt:
-    return {buildScaledSum(b, op.getPoolType(), x)};
+    return {buildScaledSum(b, op.getPoolType(), element)};
   case PoolType::Sum:
-    return {b.convert(b.sum(b.getSumType(x)), element)};
+    return {b.convert(b.sum(b.getSumType(element)), element)};
   case PoolType::First:
   case PoolType::Last:
-    return {b.create<snpu::GatherOp>(b.getPooledType(element), x,
+    return {b.create<snpu::GatherOp>(b.getPooled().getType(element), x,
                                      b.getChosenRows(op.getPoolType()))};
   case PoolType::Max:
     Type index;
     if (op.getIndex())
-      index = b.getPooledType(getElementTypeOrSelf(op.getIndex()));
+      index = b.getPooled().getType(getElementTypeOrSelf(op.getIndex()));
     return b
-        .create<snpu::SegmentReduceOp>(b.getPooledType(element), index,
+        .create<snpu::SegmentReduceOp>(b.getPooled().getType(element), index,
                                        snpu::SegmentKind::Max, x,
                                        op.getOffsets())
         ->getResults();
@@ -175,12 +195,9 @@ static LogicalResult lowerPool(SequencePoolOp op, PatternRewriter &rewriter) {
   SequenceBuilder b(rewriter, op);
   SmallVector<Value, 2> results = buildPool(b, op);
   // An empty sum is already zero.
-  if (op.getPoolType() != PoolType::Sum || !op.getPadValue().isPosZero()) {
-    Value &pooled = results.front();
-    Value isEmpty = b.isEmpty(b.acrossColumns(b.getLengths(), pooled));
-    Value pad = b.getConstantLike(op.getPadValue().convertToDouble(), pooled);
-    pooled = b.create<arith::SelectOp>(isEmpty, pad, pooled);
-  }
+  if (op.getPoolType() != PoolType::Sum || !op.getPadValue().isPosZero())
+    results.front() = b.padEmpty(
+        results.front(), op.getPadValue().convertToDouble(), b.getPooled());
   for (auto [value, result] : llvm::zip_equal(results, op.getResults()))
     value = b.conformResult(value, result);
   rewriter.replaceOp(op, results);
@@ -193,53 +210,43 @@ static LogicalResult lowerPool(SequencePoolOp op, PatternRewriter &rewriter) {
 
 /// Checks that each index is a row of its sequence, or -1 for an empty one.
 static void checkIndex(SequenceBuilder &b, Value index) {
-  Value isEmpty = b.isEmpty(b.getLengths());
-  index = b.convert(index, b.getI64Type());
+  Type i64 = b.getI64Type();
+  index = b.convert(index, i64);
   auto getBound = [&](PoolType end) {
-    Value rows = b.convert(b.getChosenRows(end), b.getI64Type());
-    return b.acrossColumns(
-        b.create<arith::SelectOp>(isEmpty, b.getConstantLike(-1, rows), rows),
-        index);
+    Value rows = b.convert(b.getChosenRows(end), i64);
+    return b.acrossColumns(b.padEmpty(rows, -1, b.getPerSequence()));
   };
   Value first = getBound(PoolType::First);
   Value last = getBound(PoolType::Last);
   Value notBefore = b.compare(Predicate::sge, index, first);
   Value notAfter = b.compare(Predicate::sle, index, last);
-  Value sequence = b.getRowNumbersLike(index);
+  Value sequence = b.getRowNumbers(i64, b.getPooled());
   b.check(b.create<arith::AndIOp>(notBefore, notAfter),
           "expected an index from {1} to {2} for sequence {0}, found {3}",
           {sequence, first, last, index});
 }
 
-/// `dy` in the rows that `chosen`, of its shape, names, and zero elsewhere.
-static Value buildScatter(SequenceBuilder &b, Value dy, Value chosen) {
-  chosen = b.downRows(chosen);
-  Value isChosen =
-      b.compare(Predicate::eq, chosen, b.getRowNumbersLike(chosen));
-  dy = b.downRows(dy);
-  return b.create<arith::SelectOp>(isChosen, dy, b.getConstantLike(0, dy));
-}
-
 static Value buildPoolGradient(SequenceBuilder &b, SequencePoolGradOp op) {
-  Value dy = b.conformPooled("dy", op.getDy());
+  Value dy = b.conformOperand("dy", op.getDy(), b.getPooled());
+  Type element = getElementTypeOrSelf(dy);
   PoolType type = op.getPoolType();
   switch (type) {
   case PoolType::Sum:
     return b.downRows(dy);
   case PoolType::Average:
   case PoolType::Sqrt: {
-    Type wide = b.getWideType(dy);
-    Value divisors = b.acrossColumns(b.getDivisors(type, wide), dy);
+    Type wide = b.getWideType(element);
+    Value divisors = b.acrossColumns(b.getDivisors(type, wide));
     Value share = b.create<arith::DivFOp>(b.convert(dy, wide), divisors);
-    return b.downRows(b.convert(share, getElementTypeOrSelf(dy)));
+    return b.downRows(b.convert(share, element));
   }
   case PoolType::First:
   case PoolType::Last:
-    return buildScatter(b, dy, b.acrossColumns(b.getChosenRows(type), dy));
+    return b.scatter(dy, b.acrossColumns(b.getChosenRows(type)));
   case PoolType::Max:
-    Value index = b.conformPooled("index", op.getIndex());
+    Value index = b.conformOperand("index", op.getIndex(), b.getPooled());
     checkIndex(b, index);
-    return buildScatter(b, dy, index);
+    return b.scatter(dy, index);
   }
   llvm_unreachable("unknown pool type");
 }

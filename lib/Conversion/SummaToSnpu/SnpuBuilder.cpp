@@ -11,39 +11,43 @@
 using namespace mlir;
 using namespace summa;
 
-Type SnpuBuilder::getWideType(Value tensor) {
-  Type element = getElementTypeOrSelf(tensor);
+SmallVector<Value> Extents::buildDynamic() const {
+  SmallVector<Value> values;
+  for (auto [dim, extent] : llvm::enumerate(shape))
+    if (ShapedType::isDynamic(extent))
+      values.push_back(buildExtent(dim));
+  return values;
+}
+
+Type SnpuBuilder::getWideType(Type element) {
   if (element.isInteger())
     return builder.getI64Type();
   return element.isF64() ? element : builder.getF32Type();
 }
 
-Type SnpuBuilder::getSumType(Value tensor) {
-  Type element = getElementTypeOrSelf(tensor);
-  return element.isInteger() ? element : getWideType(tensor);
+Type SnpuBuilder::getSumType(Type element) {
+  return element.isInteger() ? element : getWideType(element);
 }
 
 Value SnpuBuilder::getIndex(int64_t value) {
-  return create<arith::ConstantIndexOp>(value);
+  Value &index = indices[value];
+  if (!index)
+    index = create<arith::ConstantIndexOp>(value);
+  return index;
 }
 
 Value SnpuBuilder::getExtent(Value tensor, int64_t dim) {
-  int64_t extent = getShapeOf(tensor)[dim];
-  if (ShapedType::isStatic(extent))
-    return getIndex(extent);
-  return create<tensor::DimOp>(tensor, dim);
+  if (int64_t known = getShapeOf(tensor)[dim]; ShapedType::isStatic(known))
+    return getIndex(known);
+  Value &extent = dynamicExtents[{tensor, dim}];
+  if (!extent)
+    extent = create<tensor::DimOp>(tensor, getIndex(dim));
+  return extent;
 }
 
-SmallVector<Value> SnpuBuilder::getDynamicExtents(Value tensor) {
-  SmallVector<Value> extents;
-  for (auto [dim, extent] : llvm::enumerate(getShapeOf(tensor)))
-    if (ShapedType::isDynamic(extent))
-      extents.push_back(getExtent(tensor, dim));
-  return extents;
-}
-
-Value SnpuBuilder::getSegmentCount(Value offsets) {
-  return buildSegmentCount(builder, source->getLoc(), offsets);
+Extents SnpuBuilder::getExtents(Value tensor) {
+  return {StaticShape(getShapeOf(tensor)),
+          [this, tensor](int64_t dim) { return getExtent(tensor, dim); }};
 }
 
 static TypedAttr convertNumber(double value, Type element) {
@@ -55,31 +59,34 @@ static TypedAttr convertNumber(double value, Type element) {
   return IntegerAttr::get(element, integer);
 }
 
-Value SnpuBuilder::getConstantLike(double value, Value like) {
-  TypedAttr number = convertNumber(value, getElementTypeOrSelf(like));
-  auto type = dyn_cast<RankedTensorType>(like.getType());
-  if (type && type.hasStaticShape())
-    return create<arith::ConstantOp>(DenseElementsAttr::get(type, number));
-  Value scalar = create<arith::ConstantOp>(number);
-  return type ? splatLike(scalar, like) : scalar;
+Value SnpuBuilder::getScalar(double value, Type type) {
+  return create<arith::ConstantOp>(convertNumber(value, type));
 }
 
-Value SnpuBuilder::splatLike(Value scalar, Value like) {
-  Type type = getTensorType(like).clone(scalar.getType());
-  return create<tensor::SplatOp>(type, scalar, getDynamicExtents(like));
+Value SnpuBuilder::fill(double value, Type element, const Extents &extents) {
+  RankedTensorType type = extents.getType(element);
+  if (!type.hasStaticShape())
+    return splat(getScalar(value, element), extents);
+  return create<arith::ConstantOp>(
+      DenseElementsAttr::get(type, convertNumber(value, element)));
 }
 
-Value SnpuBuilder::broadcastLike(Value input, ArrayRef<int64_t> dims,
-                                 Value like) {
-  Type type = getTensorType(input).clone(getShapeOf(like));
+Value SnpuBuilder::splat(Value scalar, const Extents &extents) {
+  Type type = extents.getType(scalar.getType());
+  return create<tensor::SplatOp>(type, scalar, extents.buildDynamic());
+}
+
+Value SnpuBuilder::broadcast(Value input, ArrayRef<int64_t> dims,
+                             const Extents &extents) {
+  Type type = extents.getType(getElementTypeOrSelf(input));
   if (type == input.getType())
     return input;
-  return create<snpu::BroadcastOp>(type, input, dims, getDynamicExtents(like));
+  return create<snpu::BroadcastOp>(type, input, dims, extents.buildDynamic());
 }
 
-Value SnpuBuilder::getRowNumbersLike(Value like) {
-  return create<snpu::IotaOp>(like.getType(), /*dim=*/uint64_t{0},
-                              getDynamicExtents(like));
+Value SnpuBuilder::getRowNumbers(Type element, const Extents &extents) {
+  return create<snpu::IotaOp>(extents.getType(element), /*dim=*/uint64_t{0},
+                              extents.buildDynamic());
 }
 
 Value SnpuBuilder::convert(Value value, Type element) {
@@ -131,15 +138,14 @@ Value SnpuBuilder::castTo(Value tensor, ArrayRef<int64_t> shape) {
 }
 
 Value SnpuBuilder::conformOperand(StringRef name, Value operand,
-                                  ArrayRef<int64_t> shape,
-                                  function_ref<Value(int64_t)> buildExtent) {
-  for (auto [dim, extent] : llvm::enumerate(shape)) {
+                                  const Extents &extents) {
+  for (auto [dim, extent] : llvm::enumerate(extents.shape)) {
     if (ShapedType::isDynamic(extent))
-      checkExtent(name, operand, dim, buildExtent(dim));
+      checkExtent(name, operand, dim, extents.buildExtent(dim));
     else if (getTensorType(operand).isDynamicDim(dim))
       checkExtent(name, operand, dim, getIndex(extent));
   }
-  return castTo(operand, shape);
+  return castTo(operand, extents.shape);
 }
 
 Value SnpuBuilder::conformResult(Value value, Value result) {

@@ -7,7 +7,20 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
+#include <map>
+
 namespace summa {
+
+/// A shape, with the means to build its dynamic extents if they are needed.
+struct Extents {
+  StaticShape shape;
+  std::function<mlir::Value(int64_t dim)> buildExtent;
+
+  mlir::RankedTensorType getType(mlir::Type element) const {
+    return mlir::RankedTensorType::get(shape, element);
+  }
+  llvm::SmallVector<mlir::Value> buildDynamic() const;
+};
 
 /// Builds the ops that replace one summa op, at its location.
 class SnpuBuilder {
@@ -23,26 +36,26 @@ public:
   mlir::Type getI64Type() { return builder.getI64Type(); }
   mlir::Type getF64Type() { return builder.getF64Type(); }
   /// f32 for the floats narrower than that, i64 for integers.
-  mlir::Type getWideType(mlir::Value tensor);
+  mlir::Type getWideType(mlir::Type element);
   /// The accumulator of a sum that is not divided. An integer's is its own
   /// type: wrapping at every step comes to the same as wrapping at the end.
-  mlir::Type getSumType(mlir::Value tensor);
+  mlir::Type getSumType(mlir::Type element);
 
   mlir::Value getIndex(int64_t value);
   mlir::Value getExtent(mlir::Value tensor, int64_t dim);
-  llvm::SmallVector<mlir::Value> getDynamicExtents(mlir::Value tensor);
-  mlir::Value getSegmentCount(mlir::Value offsets);
+  Extents getExtents(mlir::Value tensor);
 
-  /// A constant of the type and shape of `like`, a scalar or a tensor. `value`
-  /// is rounded to a float type, and truncated and saturated to an integer.
-  mlir::Value getConstantLike(double value, mlir::Value like);
-  /// `scalar` in every element of the shape of `like`.
-  mlir::Value splatLike(mlir::Value scalar, mlir::Value like);
-  /// `input` laid along `dims` of the shape of `like`.
-  mlir::Value broadcastLike(mlir::Value input, llvm::ArrayRef<int64_t> dims,
-                            mlir::Value like);
-  /// Each element's row number, in the type and shape of `like`.
-  mlir::Value getRowNumbersLike(mlir::Value like);
+  /// `value` is rounded to a float type, and truncated and saturated to an
+  /// integer type.
+  mlir::Value getScalar(double value, mlir::Type type);
+  /// The same in every element of a tensor.
+  mlir::Value fill(double value, mlir::Type element, const Extents &extents);
+  mlir::Value splat(mlir::Value scalar, const Extents &extents);
+  /// `input` laid along `dims` of `extents`.
+  mlir::Value broadcast(mlir::Value input, llvm::ArrayRef<int64_t> dims,
+                        const Extents &extents);
+  /// Each element's position in dimension 0.
+  mlir::Value getRowNumbers(mlir::Type element, const Extents &extents);
 
   /// A scalar or a tensor with its elements converted to `element`.
   mlir::Value convert(mlir::Value value, mlir::Type element);
@@ -52,12 +65,9 @@ public:
   /// Fails the call with "<op name>: <message>" unless `condition` holds.
   void check(mlir::Value condition, const llvm::Twine &message,
              mlir::ValueRange values = {});
-  /// `operand` cast to `shape`, after a check of each extent that could differ.
-  /// `buildExtent` gives the dynamic extents of `shape`.
-  mlir::Value
-  conformOperand(llvm::StringRef name, mlir::Value operand,
-                 llvm::ArrayRef<int64_t> shape,
-                 llvm::function_ref<mlir::Value(int64_t)> buildExtent);
+  /// `operand` cast to `extents`, after a check of each that could differ.
+  mlir::Value conformOperand(llvm::StringRef name, mlir::Value operand,
+                             const Extents &extents);
   /// `value` cast to the type of `result`, after a check of each extent that
   /// only that type states.
   mlir::Value conformResult(mlir::Value value, mlir::Value result);
@@ -69,6 +79,9 @@ private:
 
   mlir::OpBuilder &builder;
   mlir::Operation *source;
+  // Each index value is built once.
+  std::map<int64_t, mlir::Value> indices;
+  llvm::DenseMap<std::pair<mlir::Value, int64_t>, mlir::Value> dynamicExtents;
 };
 
 } // namespace summa
