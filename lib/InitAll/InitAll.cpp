@@ -2,6 +2,7 @@
 
 #include "summa/InitAll.h"
 
+#include "Conversion/SnpuToKernel/SnpuToKernel.h"
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
@@ -26,4 +27,5 @@ void summa::registerDialects(DialectRegistry &registry) {
 
 void summa::registerPasses() {
   registerPass([] { return createSummaToSnpuPass(); });
+  registerPass(createSnpuToKernelPass);
 }

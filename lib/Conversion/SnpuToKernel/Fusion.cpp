@@ -1,0 +1,239 @@
+//===- Fusion.cpp - Which nodes share a launch ----------------------------===//
+
+#include "Conversion/SnpuToKernel/Fusion.h"
+
+using namespace mlir;
+
+namespace summa::kernel {
+namespace {
+
+/// Bounds the ops that one value expands to, and with them compile time.
+constexpr int64_t kMaxExpression = 128;
+/// Bounds a launch's accumulators to about what fits in registers.
+constexpr int64_t kMaxSiblings = 4;
+/// How many earlier launches a fold tries to join; keeps planning linear.
+constexpr size_t kSiblingWindow = 8;
+
+const Node *offsetsOf(const Node *fold) {
+  return fold->operands.size() > 1 ? fold->operands[1] : nullptr;
+}
+
+/// Visits nodes once, operands first. The order of launches cannot have a
+/// cycle, because a fold's launch takes in only nodes whose other inputs come
+/// from earlier folds.
+class Planner {
+public:
+  Planner(const Graph &graph, const HostValues &host)
+      : graph(graph), host(host), states(graph.nodes().size()) {}
+
+  FusionPlan plan(ArrayRef<const Node *> results);
+
+private:
+  struct State : Placement {
+    bool isLive = false;
+    /// The id of the latest fold launch that the node depends on, or -1.
+    int lastFold = -1;
+    /// The ops needed to compute one element from buffers.
+    int64_t cost = 1;
+    /// In the first fold of a launch: the folds that it has.
+    int64_t siblings = 0;
+  };
+
+  State &state(const Node *node) { return states[node->id]; }
+  void markLive(ArrayRef<const Node *> results);
+  void place(const Node *node);
+  void placeMap(const Node *node);
+  void placeView(const Node *node, const View &view);
+  void placeFold(const Node *node);
+  bool canJoin(const Node *node, const Node *leader);
+  std::vector<Group> formGroups();
+
+  void store(const Node *node);
+  /// Makes `node` readable from a launch that does not have its fold, and that
+  /// walks `offsets`, or none.
+  void detach(const Node *node, const Node *offsets = nullptr);
+  /// The offsets that a user of `node` must walk.
+  const Node *walked(const Node *node) {
+    return state(node).isStored ? nullptr : state(node).offsets;
+  }
+
+  const Graph &graph;
+  const HostValues &host;
+  std::vector<State> states;
+  SmallVector<const Node *> leaders;
+};
+
+void Planner::store(const Node *node) {
+  if (!node->as<Source>() && !node->as<Reshape>())
+    state(node).isStored = true;
+}
+
+void Planner::detach(const Node *node, const Node *offsets) {
+  if (state(node).fold || (walked(node) && walked(node) != offsets))
+    store(node);
+}
+
+void Planner::markLive(ArrayRef<const Node *> results) {
+  for (const Node *result : results)
+    state(result).isLive = true;
+  for (const Node &node : llvm::reverse(graph.nodes())) {
+    state(&node).isLive |= node.as<Check>() != nullptr;
+    if (state(&node).isLive)
+      for (const Node *operand : node.operands)
+        state(operand).isLive = true;
+  }
+}
+
+void Planner::place(const Node *node) {
+  State &self = state(node);
+  for (const Node *operand : node->operands)
+    self.lastFold = std::max(self.lastFold, state(operand).lastFold);
+
+  if (node->as<Map>() || node->as<FoldRow>()) {
+    placeMap(node);
+  } else if (const auto *view = node->as<View>()) {
+    placeView(node, *view);
+  } else if (node->as<Fold>()) {
+    placeFold(node);
+  } else if (node->as<Reshape>()) {
+    store(node->operands[0]);
+  } else if (node->as<Gather>()) {
+    store(node->operands[0]);
+    detach(node->operands[1]);
+  } else if (node->as<Spread>()) {
+    detach(node->operands[0]);
+    store(node->operands[1]);
+    self.offsets = node->operands[1];
+  } else {
+    for (const Node *operand : node->operands)
+      detach(operand);
+  }
+
+  for (const Node *operand : node->operands) {
+    const bool sharesFinish = self.fold && state(operand).fold == self.fold;
+    self.cost +=
+        state(operand).isStored && !sharesFinish ? 1 : state(operand).cost;
+  }
+  if (self.cost > kMaxExpression)
+    store(node);
+}
+
+void Planner::placeMap(const Node *node) {
+  State &self = state(node);
+  // Join the finish of the latest fold, unless another operand needs all of
+  // that fold's results first.
+  const State *finish = nullptr;
+  bool canFinish = true;
+  for (const Node *operand : node->operands) {
+    const State &other = state(operand);
+    if (other.lastFold != self.lastFold)
+      continue;
+    finish = &other;
+    canFinish &= other.fold != nullptr &&
+                 (other.cost <= kMaxExpression || node->as<FoldRow>());
+  }
+  if (canFinish) {
+    self.fold = finish->fold;
+    self.foldDims = finish->foldDims;
+  }
+  for (const Node *operand : node->operands) {
+    if (self.fold && state(operand).fold == self.fold)
+      continue;
+    if (!self.fold && !self.offsets)
+      self.offsets = walked(operand);
+    detach(operand, self.offsets);
+  }
+}
+
+void Planner::placeView(const Node *node, const View &view) {
+  State &self = state(node);
+  const Node *input = node->operands[0];
+  if (state(input).fold && view.keepsElements &&
+      state(input).cost <= kMaxExpression) {
+    self.fold = state(input).fold;
+    self.foldDims.assign(node->rank(), -1);
+    for (const auto [dim, foldDim] :
+         llvm::zip_equal(view.dims, state(input).foldDims))
+      if (dim.follows >= 0)
+        self.foldDims[dim.follows] = foldDim;
+    return;
+  }
+  if (walked(input) && view.dims[0].follows == 0 && !view.dims[0].start &&
+      host.resolve(node->shape[0]) == host.resolve(input->shape[0]))
+    self.offsets = walked(input);
+  detach(input, self.offsets);
+}
+
+bool Planner::canJoin(const Node *node, const Node *leader) {
+  return state(leader).siblings < kMaxSiblings &&
+         state(node).lastFold < leader->id &&
+         offsetsOf(node) == offsetsOf(leader) &&
+         node->as<Fold>()->axes == leader->as<Fold>()->axes &&
+         host.resolve(node->operands[0]->shape) ==
+             host.resolve(leader->operands[0]->shape);
+}
+
+void Planner::placeFold(const Node *node) {
+  detach(node->operands[0], offsetsOf(node));
+  if (offsetsOf(node))
+    store(offsetsOf(node));
+
+  const ArrayRef<const Node *> recent =
+      ArrayRef(leaders).take_back(kSiblingWindow);
+  const auto *sibling = llvm::find_if(
+      recent, [&](const Node *leader) { return canJoin(node, leader); });
+  State &self = state(node);
+  self.fold = sibling == recent.end() ? leaders.emplace_back(node) : *sibling;
+  self.foldDims = llvm::to_vector(llvm::seq(node->rank()));
+  self.lastFold = self.fold->id;
+  ++state(self.fold).siblings;
+}
+
+std::vector<Group> Planner::formGroups() {
+  SmallVector<const Node *> roots;
+  for (const Node &node : graph.nodes())
+    if (state(&node).isStored || node.as<Check>())
+      roots.push_back(&node);
+  // Each fold's launch, then the sweeps that waited for it, in program order.
+  llvm::sort(roots, [&](const Node *lhs, const Node *rhs) {
+    return std::tuple(state(lhs).lastFold, !state(lhs).fold, lhs->id) <
+           std::tuple(state(rhs).lastFold, !state(rhs).fold, rhs->id);
+  });
+
+  const auto extendsGroup = [&](const Group &group, const Node *root) {
+    if (state(root).fold)
+      return state(root).fold == group.fold;
+    const Node *other = group.roots.front();
+    return root->as<Check>() && other->as<Check>() &&
+           host.resolve(root->shape) == host.resolve(other->shape);
+  };
+  std::vector<Group> groups;
+  for (const Node *root : roots) {
+    if (groups.empty() || !extendsGroup(groups.back(), root)) {
+      const Node *fold = state(root).fold;
+      groups.push_back(
+          {fold, fold ? offsetsOf(fold) : state(root).offsets, {}});
+    }
+    groups.back().roots.push_back(root);
+  }
+  return groups;
+}
+
+FusionPlan Planner::plan(ArrayRef<const Node *> results) {
+  markLive(results);
+  for (const Node &node : graph.nodes())
+    if (state(&node).isLive)
+      place(&node);
+  for (const Node *result : results)
+    store(result);
+  return {{states.begin(), states.end()}, formGroups()};
+}
+
+} // namespace
+
+FusionPlan planFusion(const Graph &graph, ArrayRef<const Node *> results,
+                      const HostValues &host) {
+  return Planner(graph, host).plan(results);
+}
+
+} // namespace summa::kernel

@@ -1,0 +1,144 @@
+//===- SnpuToKernel.cpp - From snpu to fused launches ---------------------===//
+
+#include "Conversion/SnpuToKernel/SnpuToKernel.h"
+
+#include "Conversion/SnpuToKernel/LaunchBuilder.h"
+#include "Execution/Signature.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+using namespace mlir;
+
+namespace summa::kernel {
+namespace {
+
+/// A function whose arguments are the buffers of `function`'s arguments and
+/// results.
+func::FuncOp createProgram(func::FuncOp function, const Signature &signature) {
+  OpBuilder builder(function);
+  SmallVector<Type> types;
+  for (const Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                                  function.getResultTypes())) {
+    const auto tensor = cast<RankedTensorType>(type);
+    types.push_back(
+        MemRefType::get(tensor.getShape(), tensor.getElementType()));
+  }
+  auto program =
+      func::FuncOp::create(builder, function.getLoc(), function.getName(),
+                           builder.getFunctionType(types, {}));
+  unsigned index = 0;
+  for (const Port &port :
+       llvm::concat<const Port>(signature.inputs, signature.outputs))
+    program.setArgAttr(index++, kNameAttr, builder.getStringAttr(port.name));
+  program.addEntryBlock();
+  return program;
+}
+
+/// Gives each output to the node that computes it, copying where that node has
+/// another buffer. Returns those nodes.
+SmallVector<const Node *> bindOutputs(ArrayRef<const Node *> results,
+                                      ValueRange outputs, Graph &graph,
+                                      BufferMap &buffers) {
+  SmallVector<const Node *> writers;
+  for (const auto [result, output] : llvm::zip_equal(results, outputs)) {
+    const Node *writer = result;
+    while (writer->as<Reshape>())
+      writer = writer->operands[0];
+    if (writer->as<Source>() || buffers.contains(writer))
+      writer = graph.copy(writer);
+    buffers[writer] = output;
+    writers.push_back(writer);
+  }
+  return writers;
+}
+
+/// Finds a buffer for every other node that needs one.
+void bindIntermediates(const Graph &graph, const FusionPlan &plan,
+                       BufferMap &buffers, ImplicitLocOpBuilder &builder,
+                       HostValues &host) {
+  for (const Node &node : graph.nodes()) {
+    Value buffer;
+    if (const auto *source = node.as<Source>())
+      buffer = source->buffer;
+    else if (node.as<Reshape>())
+      buffer = buffers.lookup(node.operands[0]);
+    else if (plan.placements[node.id].isStored && !buffers.contains(&node))
+      buffer = ScratchOp::create(
+          builder, MemRefType::get({ShapedType::kDynamic}, node.type),
+          host.toValue(product(node.shape)));
+    if (buffer)
+      buffers[&node] = buffer;
+  }
+}
+
+LogicalResult fillProgram(func::FuncOp program, func::FuncOp function) {
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(function.getLoc(), &program.front());
+  HostValues host(builder);
+  Graph graph(builder, host);
+  const ValueRange ports = program.getArguments();
+  const FailureOr<SmallVector<const Node *>> results =
+      importFunction(function, ports.take_front(function.getNumArguments()),
+                     builder, host, graph);
+  if (failed(results))
+    return failure();
+
+  const ValueRange outputs = ports.drop_front(function.getNumArguments());
+  for (const auto [result, output] : llvm::zip_equal(*results, outputs))
+    ResultShapeOp::create(
+        builder, output,
+        llvm::map_to_vector(result->shape, [&](const Extent &extent) {
+          return host.toValue(extent);
+        }));
+
+  BufferMap buffers;
+  const SmallVector<const Node *> writers =
+      bindOutputs(*results, outputs, graph, buffers);
+  const FusionPlan plan = planFusion(graph, writers, host);
+  bindIntermediates(graph, plan, buffers, builder, host);
+  for (const Group &group : plan.groups)
+    buildLaunch(group, plan, buffers, builder, host);
+  func::ReturnOp::create(builder);
+
+  for (Operation &op :
+       llvm::make_early_inc_range(llvm::reverse(program.front())))
+    if (isOpTriviallyDead(&op))
+      op.erase();
+  return success();
+}
+
+struct SnpuToKernelPass
+    : PassWrapper<SnpuToKernelPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SnpuToKernelPass)
+
+  StringRef getArgument() const override { return "snpu-to-kernel"; }
+  StringRef getDescription() const override {
+    return "Fuse snpu into the kernel dialect (internal: it may change at any "
+           "time)";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<KernelDialect>();
+  }
+
+  void runOnOperation() override {
+    for (auto function :
+         llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>())) {
+      const FailureOr<Signature> signature = Signature::of(function);
+      if (failed(signature))
+        return signalPassFailure();
+      func::FuncOp program = createProgram(function, *signature);
+      if (failed(fillProgram(program, function))) {
+        program.erase();
+        return signalPassFailure();
+      }
+      function.erase();
+    }
+  }
+};
+
+} // namespace
+} // namespace summa::kernel
+
+std::unique_ptr<Pass> summa::createSnpuToKernelPass() {
+  return std::make_unique<kernel::SnpuToKernelPass>();
+}

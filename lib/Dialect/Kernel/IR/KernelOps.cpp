@@ -1,0 +1,86 @@
+//===- KernelOps.cpp - The internal kernel dialect ------------------------===//
+
+#include "Dialect/Kernel/IR/KernelOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+using namespace mlir;
+using namespace summa::kernel;
+
+#include "Dialect/Kernel/IR/KernelDialect.cpp.inc"
+#include "Dialect/Kernel/IR/KernelEnums.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "Dialect/Kernel/IR/KernelOps.cpp.inc"
+
+void KernelDialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "Dialect/Kernel/IR/KernelOps.cpp.inc"
+      >();
+}
+
+SmallVector<OpFoldResult> LaunchOp::getExtents() {
+  return getMixedValues(getStaticExtents(), getDynamicExtents(), getContext());
+}
+
+LogicalResult LaunchOp::verifyRegions() {
+  const auto axes = static_cast<int64_t>(getStaticExtents().size());
+  if (axes == 0)
+    return emitOpError("expected at least one axis, found none");
+  for (const int64_t axis : getReduced())
+    if (axis < 0 || axis >= axes)
+      return emitOpError("expected reduced axes in [0, ")
+             << axes << "), found " << axis;
+  if (getOffsets() && (axes < 3 || getReduced() != ArrayRef<int64_t>{1}))
+    return emitOpError("expected a ragged space to be segments x rows x inner, "
+                       "with the rows alone reduced");
+
+  DenseSet<Value> folded;
+  for (Operation &op : *getBody()) {
+    const bool followsFold = llvm::any_of(
+        op.getOperands(), [&](Value value) { return folded.contains(value); });
+    if (followsFold && isa<FoldOp>(op))
+      return op.emitOpError("expected an input that depends on no other fold");
+    if (followsFold || isa<FoldOp>(op))
+      folded.insert_range(op.getResults());
+  }
+  if (!folded.empty() && !getBody()->getOps<AssertOp>().empty())
+    return emitOpError("expected folds or asserts, found both");
+  return success();
+}
+
+SmallVector<OpFoldResult> PositionOp::getStrides() {
+  return getMixedValues(getStaticStrides(), getDynamicStrides(), getContext());
+}
+
+LogicalResult PositionOp::verify() {
+  const size_t axes = getParentOp().getStaticExtents().size();
+  if (getStaticStrides().size() != axes)
+    return emitOpError("expected one stride for each of ")
+           << axes << " axes, found " << getStaticStrides().size();
+  return success();
+}
+
+static LogicalResult verifyPosition(Operation *op, Value position) {
+  if (!position.getDefiningOp<PositionOp>())
+    return op->emitOpError("expected a position made by kernel.position");
+  return success();
+}
+
+LogicalResult LoadOp::verify() { return verifyPosition(*this, getPosition()); }
+
+LogicalResult StoreOp::verify() { return verifyPosition(*this, getPosition()); }
+
+LogicalResult FoldOp::verify() {
+  if (getParentOp().getReduced().empty())
+    return emitOpError("expected a launch with a reduced axis");
+  if (getCombiner() == Combiner::Max && !getParentOp().getOffsets())
+    return emitOpError("expected a ragged launch around a max");
+  if (getCombiner() != Combiner::Max && getRow())
+    return emitOpError("expected a row only from a max");
+  return success();
+}
