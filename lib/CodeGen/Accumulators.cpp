@@ -1,0 +1,196 @@
+//===- Accumulators.cpp - The running state of folds ----------------------===//
+
+#include "CodeGen/Accumulators.h"
+
+#include "CodeGen/Point.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace summa::kernel;
+
+namespace summa::codegen {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Whether `challenger` displaces `best` in a max, where NaN is the greatest.
+static Value beats(Ir &ir, Value challenger, Value best) {
+  if (!isa<FloatType>(getElementTypeOrSelf(best)))
+    return ir.compare(arith::CmpIPredicate::sgt, challenger, best);
+  const Value isNumber = ir.compare(arith::CmpFPredicate::ORD, best, best);
+  return ir.make<arith::AndIOp>(
+      isNumber, ir.compare(arith::CmpFPredicate::UGT, challenger, best));
+}
+
+Accumulators::Accumulators(const Frame &frame, int lanes, int64_t count,
+                           Type rowType)
+    : ir(frame.ir), lanes(lanes) {
+  for (FoldOp fold : frame.kernel.folds) {
+    const Type type = fold.getResult().getType();
+    State &state = states.emplace_back();
+    state.combiner = fold.getCombiner();
+    state.value = Buffer::onStack(ir, type, count * lanes);
+    if (state.combiner == Combiner::Max) {
+      // Packed lanes need their rows to tell which of equal values came first.
+      if (!fold.getRow().use_empty() || frame.variant.packs)
+        state.row = Buffer::onStack(ir, rowType, count * lanes);
+    } else if (isa<FloatType>(type)) {
+      state.total = Buffer::onStack(ir, type, count * lanes);
+      state.correction = Buffer::onStack(ir, type, count * lanes);
+    }
+  }
+}
+
+Value Accumulators::identity(const State &state) const {
+  const Type element = state.value.element;
+  const Type type = withLanes(element, lanes);
+  if (state.combiner == Combiner::Sum)
+    return ir.zero(type);
+  if (isa<FloatType>(element))
+    return ir.real(type, -kInfinity);
+  return ir.integer(type, llvm::minIntN(element.getIntOrFloatBitWidth()));
+}
+
+void Accumulators::forEachSlot(Int slots,
+                               function_ref<void(const State &, Int)> body) {
+  ir.loop(
+      0, slots, 1,
+      [&](Int slot) {
+        for (const State &state : states)
+          body(state, slot * lanes);
+      },
+      2 * kMaxUnrolled);
+}
+
+/// One step of Kahan's summation.
+void Accumulators::flush(const State &state, Int index) {
+  const Value before = state.total.load(ir, index, lanes);
+  const Value run = state.value.load(ir, index, lanes);
+  const Value addend =
+      ir.make<arith::AddFOp>(run, state.correction.load(ir, index, lanes));
+  const Value after = ir.make<arith::AddFOp>(before, addend);
+  const Value lost =
+      ir.make<arith::SubFOp>(addend, ir.make<arith::SubFOp>(after, before));
+  // Beside an infinite total the correction would be NaN.
+  const Value size = ir.make<math::AbsFOp>(lost);
+  const Value isFinite = ir.compare(arith::CmpFPredicate::OLT, size,
+                                    ir.real(lost.getType(), kInfinity));
+  const Value zero = identity(state);
+  state.total.store(ir, index, lanes, after);
+  state.correction.store(ir, index, lanes, ir.select(isFinite, lost, zero));
+  state.value.store(ir, index, lanes, zero);
+}
+
+void Accumulators::fold(Int slots, Int majors, Int steps,
+                        std::optional<int> run,
+                        function_ref<void(Int, Int, Int)> body) {
+  forEachSlot(slots, [&](const State &state, Int index) {
+    state.value.store(ir, index, lanes, identity(state));
+    if (state.row.data)
+      state.row.store(ir, index, lanes, ir.zero(state.row.element));
+  });
+  if (!run || llvm::none_of(states, [](const State &state) {
+        return state.total.data;
+      })) {
+    ir.loop(0, majors, 1, [&](Int major) { body(major, 0, steps); });
+    return;
+  }
+
+  const Bool isLong = majors * steps > *run;
+  const auto ifLong = [&](function_ref<void(const State &, Int)> action) {
+    ir.when(isLong, [&] {
+      forEachSlot(slots, [&](const State &state, Int index) {
+        if (state.total.data)
+          action(state, index);
+      });
+    });
+  };
+  ifLong([&](const State &state, Int index) {
+    state.total.store(ir, index, lanes, identity(state));
+    state.correction.store(ir, index, lanes, identity(state));
+  });
+  const Int majorsPerRun = majors.is(1) ? 1 : max(*run / max(steps, 1), 1);
+  ir.loop(0, majors, majorsPerRun, [&](Int firstMajor) {
+    const Int endMajor = min(firstMajor + majorsPerRun, majors);
+    ir.loop(0, steps, *run, [&](Int first) {
+      const Int end = min(first + *run, steps);
+      ir.loop(firstMajor, endMajor, 1,
+              [&](Int major) { body(major, first, end); });
+      ifLong([&](const State &state, Int index) { flush(state, index); });
+    });
+  });
+  ifLong([&](const State &state, Int index) {
+    const Value total = state.total.load(ir, index, lanes);
+    state.value.store(
+        ir, index, lanes,
+        ir.make<arith::AddFOp>(total, state.correction.load(ir, index, lanes)));
+  });
+}
+
+void Accumulators::keepWhere(Value isKept, const State &state, Int index,
+                             const Partial &candidate) {
+  for (const auto &[buffer, value] : {std::pair(state.value, candidate.value),
+                                      std::pair(state.row, candidate.row)})
+    if (buffer.data)
+      buffer.store(ir, index, lanes,
+                   ir.select(isKept, value, buffer.load(ir, index, lanes)));
+}
+
+void Accumulators::add(Int slot, ArrayRef<Partials> terms) {
+  const Int index = slot * lanes;
+  for (const auto [fold, state] : llvm::enumerate(states)) {
+    if (state.combiner == Combiner::Max) {
+      for (const Partials &term : terms)
+        keepWhere(
+            beats(ir, term[fold].value, state.value.load(ir, index, lanes)),
+            state, index, term[fold]);
+      continue;
+    }
+    SmallVector<Value> values;
+    for (const Partials &term : terms)
+      values.push_back(term[fold].value);
+    const Value sum = addAll(ir, values);
+    state.value.store(
+        ir, index, lanes,
+        codegen::add(ir, state.value.load(ir, index, lanes), sum));
+  }
+}
+
+Partials Accumulators::get(Int slot) const {
+  Partials partials;
+  for (const State &state : states)
+    partials.push_back(
+        {state.value.load(ir, slot * lanes, lanes),
+         state.row.data ? state.row.load(ir, slot * lanes, lanes) : Value()});
+  return partials;
+}
+
+void Accumulators::neutralise(Partials &term, Value mask) const {
+  if (!mask)
+    return;
+  for (auto [partial, state] : llvm::zip_equal(term, states))
+    partial.value = ir.select(mask, partial.value, identity(state));
+}
+
+void Accumulators::merge(Partials other, Value mask) {
+  neutralise(other, mask);
+  const Partials current = get(0);
+  for (const auto [state, mine, theirs] :
+       llvm::zip_equal(states, current, other)) {
+    if (state.combiner == Combiner::Sum) {
+      state.value.store(ir, 0, lanes,
+                        codegen::add(ir, mine.value, theirs.value));
+      continue;
+    }
+    const Value isEarlier = ir.make<arith::AndIOp>(
+        mask, ir.compare(arith::CmpIPredicate::slt, theirs.row, mine.row));
+    const Value loses = beats(ir, mine.value, theirs.value);
+    const Value holdsOwn =
+        ir.make<arith::XOrIOp>(loses, ir.integer(loses.getType(), 1));
+    keepWhere(
+        ir.select(isEarlier, holdsOwn, beats(ir, theirs.value, mine.value)),
+        state, 0, theirs);
+  }
+}
+
+} // namespace summa::codegen

@@ -1,0 +1,64 @@
+//===- Accumulators.h - The running state of folds --------------*- C++ -*-===//
+
+#ifndef SUMMA_CODEGEN_ACCUMULATORS_H
+#define SUMMA_CODEGEN_ACCUMULATORS_H
+
+#include "CodeGen/Frame.h"
+
+namespace summa::codegen {
+
+/// What one fold has made of some elements.
+struct Partial {
+  Value value;
+  /// Where a max found it; otherwise null.
+  Value row;
+};
+/// One for each fold of the launch.
+using Partials = SmallVector<Partial, 2>;
+
+/// `count` vectors, called slots, for each fold of a launch.
+class Accumulators {
+public:
+  /// So many slots are kept in registers.
+  static constexpr int64_t kMaxUnrolled = 4;
+
+  Accumulators(const Frame &frame, int lanes, int64_t count, Type rowType);
+
+  /// Folds `majors` x `steps` steps into the first `slots` slots. The body
+  /// takes the steps [first, end) of one major, and adds to each slot once per
+  /// step. After `run` additions, if given, sums move to compensated totals.
+  void fold(Int slots, Int majors, Int steps, std::optional<int> run,
+            function_ref<void(Int major, Int first, Int end)> body);
+  /// The terms must come later than all before them, and be in order.
+  void add(Int slot, ArrayRef<Partials> terms);
+  Partials get(Int slot) const;
+
+  /// Leaves what changes nothing in the lanes that `mask` turns off.
+  void neutralise(Partials &term, Value mask) const;
+  /// Combines slot 0 with the lanes of `other` that `mask` selects, whose rows
+  /// may come before or after its own.
+  void merge(Partials other, Value mask);
+
+private:
+  struct State {
+    kernel::Combiner combiner;
+    /// The current run of a sum, or the best value of a max.
+    Buffer value;
+    /// Each has data only where it is needed.
+    Buffer row, total, correction;
+  };
+
+  void forEachSlot(Int slots, function_ref<void(const State &, Int)> body);
+  Value identity(const State &state) const;
+  void flush(const State &state, Int index);
+  void keepWhere(Value isKept, const State &state, Int index,
+                 const Partial &candidate);
+
+  Ir &ir;
+  int lanes;
+  SmallVector<State, 2> states;
+};
+
+} // namespace summa::codegen
+
+#endif // SUMMA_CODEGEN_ACCUMULATORS_H

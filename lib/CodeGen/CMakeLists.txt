@@ -1,0 +1,20 @@
+summa_library(SummaCodeGen
+  Accumulators.cpp
+  Arithmetic.cpp
+  Checks.cpp
+  CodeGen.cpp
+  Columns.cpp
+  Finisher.cpp
+  Frame.cpp
+  Int.cpp
+  Ir.cpp
+  Kernel.cpp
+  Launch.cpp
+  Memory.cpp
+  Point.cpp
+  Rows.cpp
+  Schedule.cpp
+  Sweep.cpp
+  Tasks.cpp
+  Tiling.cpp
+  LINK SummaExecution SummaKernelDialect)

@@ -1,0 +1,287 @@
+//===- Checks.cpp - Holding a caller to the calling convention ------------===//
+
+#include "CodeGen/Checks.h"
+
+#include "Dialect/Kernel/IR/KernelOps.h"
+#include "Execution/Tensor.h"
+
+using namespace mlir;
+
+namespace summa::codegen {
+namespace {
+
+constexpr int64_t kWord = sizeof(int64_t);
+
+struct Span {
+  const char *name;
+  int64_t begin, end;
+};
+
+Value statusOf(Ir &ir, Int status) {
+  return ir.resize(ir(status), ir.getI32Type());
+}
+
+/// The body of the function that checks one tensor.
+class TensorCheck {
+public:
+  TensorCheck(Ir &ir, ValueRange arguments)
+      : ir(ir), context(arguments[0]), tensor(arguments[1]), span(arguments[2]),
+        expectedShape(arguments[3]), rank(ir, arguments[4]),
+        type(ir, arguments[5]), hasData(ir, arguments[6]) {}
+
+  void emit() {
+    checkType();
+    const Int count = checkShape();
+    ir.returnIf(!hasData, [&] { return statusOf(ir, SUMMA_OK); });
+    checkStrides(count);
+    checkData(count);
+  }
+
+private:
+  void require(Bool condition, StringRef message, ArrayRef<Int> values = {}) {
+    ir.returnIf(!condition, [&] {
+      recordError(ir, context, ir.read(ir.pointerType(), span), message,
+                  values);
+      return statusOf(ir, SUMMA_BAD_TENSOR);
+    });
+  }
+  Int field(size_t offset) {
+    return ir.readInt(ir.getI32Type(), tensor, offset);
+  }
+  Value pointer(size_t offset) {
+    return ir.read(ir.pointerType(), tensor, offset);
+  }
+  Int entry(Value array, Int dim) {
+    return ir.readInt(ir.getI64Type(), array, dim * kWord);
+  }
+
+  void checkType();
+  Int checkShape();
+  void checkStrides(Int count);
+  void checkData(Int count);
+
+  Ir &ir;
+  Value context, tensor, span, expectedShape, shape;
+  Int rank, type;
+  Bool hasData;
+};
+
+void TensorCheck::checkType() {
+  const Int foundType = field(offsetof(DLTensor, dtype));
+  require(foundType == type, "expected elements of type {t0}, found {t1}",
+          {type, foundType});
+  const Int foundRank = field(offsetof(DLTensor, ndim));
+  require(foundRank == rank, "expected rank {0}, found {1}", {rank, foundRank});
+}
+
+/// Returns the number of elements.
+Int TensorCheck::checkShape() {
+  shape = pointer(offsetof(DLTensor, shape));
+  const Bool isScalar = rank == 0;
+  require(isScalar | (ir.address(shape) != 0),
+          "expected a shape, found a null pointer");
+  const Variable wrong(ir, -1);
+  const Variable count(ir, 1);
+  ir.loop(0, rank, 1, [&](Int dim) {
+    const Int expected = entry(expectedShape, dim);
+    const Int found = entry(shape, dim);
+    const Int wanted = choose(expected < 0, max(found, 0), expected);
+    wrong.set(choose(found != wanted, dim, wrong.get()));
+    // It saturates, so that a later extent of 0 still makes it 0.
+    auto product =
+        arith::MulUIExtendedOp::create(ir, ir(count.get()), ir(found));
+    const Int low(ir, product.getLow());
+    const Bool hasHigh = Int(ir, product.getHigh()) != 0;
+    count.set(choose(hasHigh | (low < 0), kernel::kElementLimit, low));
+  });
+
+  const Int dim = wrong.get();
+  ir.returnIf(dim >= 0, [&] {
+    const Int expected = entry(expectedShape, dim);
+    const Int found = entry(shape, dim);
+    const Value name = ir.read(ir.pointerType(), span);
+    ir.when(
+        expected < 0,
+        [&] {
+          recordError(
+              ir, context, name,
+              "expected an extent of 0 or more in dimension {0}, found {1}",
+              {dim, found});
+        },
+        [&] {
+          recordError(ir, context, name,
+                      "expected extent {0} in dimension {1}, found {2}",
+                      {expected, dim, found});
+        });
+    return statusOf(ir, SUMMA_BAD_TENSOR);
+  });
+  require(count.get() < kernel::kElementLimit,
+          "expected fewer than 2^56 elements, found more");
+  return count.get();
+}
+
+void TensorCheck::checkStrides(Int count) {
+  const Value strides = pointer(offsetof(DLTensor, strides));
+  const Variable wrong(ir, -1);
+  const Variable compact(ir, 1);
+  const Variable found(ir, 0);
+  const Bool hasElements = count > 0;
+  ir.when(hasElements & (ir.address(strides) != 0), [&] {
+    ir.loop(0, rank, 1, [&](Int fromEnd) {
+      const Int dim = rank - 1 - fromEnd;
+      ir.when(wrong.get() < 0, [&] {
+        const Int extent = entry(shape, dim);
+        found.set(entry(strides, dim));
+        const Bool differs = found.get() != compact.get();
+        ir.when(
+            differs & (extent != 1), [&] { wrong.set(dim); },
+            [&] { compact.set(compact.get() * extent); });
+      });
+    });
+  });
+  require(wrong.get() < 0,
+          "expected a compact tensor, with stride {0} in dimension {1}, found "
+          "stride {2}",
+          {compact.get(), wrong.get(), found.get()});
+}
+
+void TensorCheck::checkData(Int count) {
+  const Int device = field(offsetof(DLTensor, device));
+  require(device == kDLCPU,
+          "expected a tensor on the CPU (DLPack device type 1), found device "
+          "type {0}",
+          device);
+  const Int data = ir.address(pointer(offsetof(DLTensor, data)));
+  const Bool isEmpty = count == 0;
+  require(isEmpty | (data != 0), "expected data, found a null pointer");
+  const Int begin = data + ir.readInt(ir.getI64Type(), tensor,
+                                      offsetof(DLTensor, byte_offset));
+  constexpr int64_t kBitsField = 256;
+  const Int elementBytes = ceilDiv(type / kBitsField % kBitsField, 8);
+  const Int excess = begin % elementBytes;
+  require(isEmpty | (excess == 0),
+          "expected an address that is a multiple of {0}, found one {1} past "
+          "it",
+          {elementBytes, excess});
+  ir.write(ir(begin), span, offsetof(Span, begin));
+  ir.write(ir(begin + count * elementBytes), span, offsetof(Span, end));
+}
+
+} // namespace
+
+void recordError(Ir &ir, Value context, Value subject, StringRef message,
+                 ArrayRef<Int> values) {
+  const Value error = ir.advance(context, offsetof(SummaContext, error));
+  ir.write(subject, error, offsetof(SummaError, subject));
+  ir.write(ir.text(message), error, offsetof(SummaError, message));
+  for (const auto [index, value] :
+       llvm::enumerate(values.take_front(SUMMA_ERROR_VALUES)))
+    ir.write(ir(value), error, offsetof(SummaError, values) + index * kWord);
+}
+
+void returnIfFailed(Ir &ir, Int status) {
+  ir.returnIf(status != SUMMA_OK, [&] { return statusOf(ir, status); });
+}
+
+CallChecker::CallChecker(Ir &ir, Value context, int64_t inputs, int64_t outputs)
+    : ir(ir), context(context), inputs(inputs), outputs(outputs),
+      spans(ir.stackArray(ir.getI64Type(),
+                          (1 + inputs + outputs) * sizeof(Span) / kWord)) {
+  const auto refuse = [&] { return statusOf(ir, SUMMA_BAD_CONTEXT); };
+  ir.returnIf(ir.address(context) == 0, refuse);
+  ir.returnIf(ir.readInt(ir.getI64Type(), context) < sizeof(SummaContext),
+              refuse);
+}
+
+void CallChecker::require(Bool condition, SummaStatus status, StringRef message,
+                          ArrayRef<Int> values) {
+  ir.returnIf(!condition, [&] {
+    recordError(ir, context, ir.null(), message, values);
+    return statusOf(ir, status);
+  });
+}
+
+void CallChecker::checkTensor(Value tensor, StringRef name, Type element,
+                              ArrayRef<Int> shape, Bool hasData) {
+  const Type pointer = ir.pointerType();
+  const Type i64 = ir.getI64Type();
+  const LLVM::LLVMFuncOp check = ir.defineOnce(
+      "check_tensor", ir.getI32Type(),
+      {pointer, pointer, pointer, pointer, i64, i64, ir.getI1Type()},
+      [&](ValueRange arguments) {
+        TensorCheck(ir, arguments).emit();
+        return statusOf(ir, SUMMA_OK);
+      });
+
+  const auto rank = static_cast<int64_t>(shape.size());
+  const Value expected = ir.stackArray(i64, rank);
+  for (const auto [dim, extent] : llvm::enumerate(shape))
+    ir.write(ir(extent), expected, dim * kWord);
+  const Value span = ir.advance(spans, ++checked * sizeof(Span));
+  ir.write(ir.text(name), span, offsetof(Span, name));
+  const auto type = llvm::bit_cast<int32_t>(toDLPack(*toElementType(element)));
+  const Value status =
+      ir.call(check, {context, tensor, span, expected, ir(Int(rank)),
+                      ir(Int(type)), ir(hasData)});
+  returnIfFailed(ir, {ir, ir.resize(status, i64)});
+}
+
+Value CallChecker::checkWorkspace(Int bytes) {
+  const Value workspace =
+      ir.read(ir.pointerType(), context, offsetof(SummaContext, workspace));
+  const Int begin = ir.address(workspace);
+  const Int stated = ir.readInt(ir.getI64Type(), context,
+                                offsetof(SummaContext, workspaceBytes));
+  const Int found = choose(begin == 0, 0, stated);
+  const Value isEnough =
+      ir.compare(arith::CmpIPredicate::uge, ir(found), ir(bytes));
+  require(bytes.is(0) ? true : Bool(ir, isEnough), SUMMA_BAD_WORKSPACE,
+          "expected a workspace of {0} bytes, found {1}", {bytes, found});
+  ir.write(ir.null(), spans, offsetof(Span, name));
+  ir.write(ir(begin), spans, offsetof(Span, begin));
+  ir.write(ir(begin + bytes), spans, offsetof(Span, end));
+  return workspace;
+}
+
+void CallChecker::checkOverlaps() {
+  const auto bound = [&](Int span, size_t offset) {
+    return ir.readInt(ir.getI64Type(), spans, span * sizeof(Span) + offset);
+  };
+  // Every tensor must avoid the workspace; outputs, all tensors before them.
+  const Variable culprit(ir, -1);
+  const Variable victim(ir, 0);
+  ir.loop(1, 1 + inputs + outputs, 1, [&](Int span) {
+    ir.loop(0, choose(span > inputs, span, 1), 1, [&](Int other) {
+      const auto both = [&](Int (*pick)(Int, Int), size_t offset) {
+        const Int mine = bound(span, offset);
+        return pick(mine, bound(other, offset));
+      };
+      const Int begin = both(max, offsetof(Span, begin));
+      ir.when(begin < both(min, offsetof(Span, end)), [&] {
+        culprit.set(span);
+        victim.set(other);
+      });
+    });
+  });
+
+  ir.returnIf(culprit.get() >= 0, [&] {
+    const Value name =
+        ir.read(ir.pointerType(), spans, culprit.get() * sizeof(Span));
+    const Int other = victim.get() - 1;
+    const auto report = [&](Bool applies, StringRef what, Int number) {
+      ir.when(applies, [&] {
+        recordError(
+            ir, context, name,
+            ("expected memory of its own, found that it overlaps " + what)
+                .str(),
+            number);
+      });
+    };
+    report(true, "input {0}", other);
+    report(other >= inputs, "output {0}", other - inputs);
+    report(other < 0, "the workspace", 0);
+    return statusOf(ir, SUMMA_BAD_TENSOR);
+  });
+}
+
+} // namespace summa::codegen

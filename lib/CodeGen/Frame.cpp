@@ -1,0 +1,43 @@
+//===- Frame.cpp - What the code of a launch can refer to -----------------===//
+
+#include "CodeGen/Frame.h"
+
+using namespace mlir;
+
+namespace summa::codegen {
+
+Int Frame::integer(OpFoldResult number) const {
+  if (const auto known = dyn_cast<Attribute>(number))
+    return cast<IntegerAttr>(known).getInt();
+  if (variant.pinsWidth() && number == kernel.extents.back())
+    return variant.maxWidth;
+  return {ir, host.scalars.at(cast<Value>(number))};
+}
+
+Int Frame::count(ArrayRef<int> axes) const {
+  Int product = 1;
+  for (const int axis : axes)
+    product = product * extent(axis);
+  return product;
+}
+
+Int Frame::offset(Int segment) const {
+  const Value stored = host.buffers.at(kernel.offsets).load(ir, segment, 1);
+  return {ir, ir.resize(stored, ir.getI64Type())};
+}
+
+Int Frame::findSegment(function_ref<Bool(Int)> holds) const {
+  const Variable found(ir, 0);
+  const Variable candidates(ir, extent(kSegmentAxis));
+  ir.repeat([&] {
+    const Int half = candidates.get() / 2;
+    const Int middle = found.get() + half;
+    const Bool isLater = holds(middle);
+    found.set(choose(isLater, middle, found.get()));
+    candidates.set(candidates.get() - half);
+    return candidates.get() > 1;
+  });
+  return found.get();
+}
+
+} // namespace summa::codegen

@@ -1,0 +1,94 @@
+//===- Launch.cpp - The code of one launch --------------------------------===//
+
+#include "CodeGen/Launch.h"
+
+#include "CodeGen/Checks.h"
+#include "CodeGen/Forms.h"
+#include "CodeGen/Tasks.h"
+
+using namespace summa::kernel;
+
+namespace summa::codegen {
+
+Launch::Launch(const Host &host, LaunchOp op) : host(host), kernel(op) {
+  const Frame general{host.ir, host, kernel, Variant()};
+  const Int width = general.extent(kernel.lastAxis());
+  const SmallVector<Variant> variants =
+      chooseSchedule(kernel.shape(), host.ir.machine);
+  Bool isOpen = general.count(kernel.kept) != 0;
+  for (const Variant &variant : variants) {
+    Bool fits = true;
+    if (&variant != &variants.back())
+      fits = variant.pinsWidth() ? width == variant.maxWidth
+                                 : width <= variant.maxWidth;
+    const Choice &choice = choices.emplace_back(
+        Frame{host.ir, host, kernel, variant}, isOpen & fits);
+    bytes =
+        choose(choice.isTaken,
+               Finisher::workspaceBytes(choice.frame, choice.tiling), bytes);
+    isOpen = isOpen & !fits;
+  }
+}
+
+void Launch::emitChoice(const Choice &choice, Value workspace,
+                        Value failed) const {
+  const Frame &frame = choice.frame;
+  const Tiling &tiling = choice.tiling;
+  const Finisher finisher(frame, tiling, workspace);
+  emitTasks(host, tiling.tasks, tiling.isParallel, [&](Int task) {
+    switch (frame.variant.form) {
+    case Form::Rows:
+      return emitRows(frame, tiling, finisher, task);
+    case Form::Columns:
+      return emitColumns(frame, tiling, finisher, task);
+    case Form::Sweep:
+      return emitSweep(frame, tiling, failed, task);
+    }
+  });
+  finisher.combine();
+}
+
+/// Walks the points in order until an assert fails, so that the message does
+/// not depend on which thread noticed.
+void Launch::reportFirstFailure(Bool hasFailed) const {
+  Ir &ir = host.ir;
+  const Frame &frame = choices.back().frame;
+  const Variable status(ir, SUMMA_OK);
+  const Variable next(ir, 0);
+  ir.when(hasFailed, [&] {
+    ir.repeat([&] {
+      const Point point = Point(frame).at(kernel.kept, next.get());
+      // In reverse, so that the first assert has the last word.
+      for (AssertOp check : llvm::reverse(kernel.asserts)) {
+        Point copy = point;
+        ir.when(!Bool(ir, copy.emit(check.getCondition())), [&] {
+          SmallVector<Int> values;
+          for (const Value value : check.getValues())
+            values.emplace_back(ir, copy.emit(value));
+          recordError(ir, host.context, ir.null(), check.getMessage(), values);
+          status.set(SUMMA_CHECK_FAILED);
+        });
+      }
+      next.set(next.get() + 1);
+      const Bool hasMore = next.get() < frame.count(kernel.kept);
+      return hasMore & (status.get() == SUMMA_OK);
+    });
+  });
+  returnIfFailed(ir, status.get());
+}
+
+void Launch::emit(Value workspace) const {
+  Ir &ir = host.ir;
+  if (kernel.stores.empty() && choices.back().frame.count(kernel.kept).is(1)) {
+    reportFirstFailure(true);
+    return;
+  }
+  const Variable failed(ir, 0);
+  for (const Choice &choice : choices)
+    ir.when(choice.isTaken,
+            [&] { emitChoice(choice, workspace, failed.pointer()); });
+  if (!kernel.asserts.empty())
+    reportFirstFailure(failed.get() != 0);
+}
+
+} // namespace summa::codegen

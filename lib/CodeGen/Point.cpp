@@ -1,0 +1,207 @@
+//===- Point.cpp - A launch's body, at a point of its space ---------------===//
+
+#include "CodeGen/Point.h"
+
+#include "CodeGen/Arithmetic.h"
+
+using namespace mlir;
+using namespace summa::kernel;
+
+namespace summa::codegen {
+
+Value add(Ir &ir, Value lhs, Value rhs) {
+  return isa<FloatType>(getElementTypeOrSelf(lhs))
+             ? ir.make<arith::AddFOp>(lhs, rhs)
+             : ir.make<arith::AddIOp>(lhs, rhs);
+}
+
+Value addAll(Ir &ir, ArrayRef<Value> terms) {
+  if (terms.size() == 1)
+    return terms.front();
+  const Value first = addAll(ir, terms.take_front(terms.size() / 2));
+  return add(ir, first, addAll(ir, terms.drop_front(terms.size() / 2)));
+}
+
+Point Point::at(int axis, Int index) const {
+  Point point = *this;
+  point.indices[axis] = index;
+  point.given |= setOf(axis);
+  return point;
+}
+
+Point Point::at(ArrayRef<int> axes, Int flat) const {
+  if (axes.size() <= 1)
+    return axes.empty() ? *this : at(axes.front(), flat);
+  // No point exists where an extent is 0, but the code must still compile.
+  const Int extent = max(frame->extent(axes.back()), 1);
+  const Point inner = at(axes.back(), flat % extent);
+  return inner.at(axes.drop_back(), flat / extent);
+}
+
+Point Point::across(int axis, Int first, const Lanes &lanes) const {
+  Point point = at(axis, first);
+  point.laneAxis = axis;
+  point.activeLanes = lanes;
+  return point;
+}
+
+Point &Point::prefetching(Int bytes, AxisSet axes) {
+  prefetchBytes = bytes;
+  prefetchAxes = axes;
+  return *this;
+}
+
+Int Point::flatIndex(ArrayRef<int> axes) const {
+  Int flat = 0;
+  for (const int axis : axes)
+    flat = flat * frame->extent(axis) + indices[axis];
+  return flat;
+}
+
+Value Point::emit(Value value) {
+  if (const Value emitted = frame->host.scalars.lookup(value))
+    return emitted;
+  if (const Value emitted = known.lookup(value))
+    return emitted;
+  const Value emitted = compute(value);
+  return known[value] = emitted;
+}
+
+Value Point::emitLanes(Value value) {
+  return frame->ir.splat(emit(value), activeLanes.count);
+}
+
+void Point::hoist() {
+  for (const Value value :
+       frame->kernel.frontier(frame->kernel.perPoint, given))
+    emit(value);
+}
+
+Value Point::compute(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (isa<PositionOp>(op))
+    return laneStride(value).is(0) ? frame->ir(position(value))
+                                   : positionLanes(value);
+  if (auto loadOp = dyn_cast<LoadOp>(op))
+    return load(loadOp);
+  if (auto fold = dyn_cast<FoldOp>(op))
+    return unrollFold(fold);
+  return emitScalarOp(
+      frame->ir, op, llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+        return emit(operand);
+      }));
+}
+
+Int Point::position(Value value) const {
+  Int sum = 0;
+  for (const auto [index, stride] :
+       llvm::zip_equal(indices, frame->kernel.stridesOf(value)))
+    sum = sum + index * frame->integer(stride);
+  return sum;
+}
+
+Int Point::laneStride(Value value) const {
+  if (activeLanes.count == 1)
+    return 0;
+  return frame->integer(frame->kernel.stridesOf(value)[laneAxis]);
+}
+
+Value Point::positionLanes(Value value) const {
+  Ir &ir = frame->ir;
+  const int count = activeLanes.count;
+  const Value first = ir.splat(position(value), ir.getI64Type(), count);
+  const Value stride = ir.splat(laneStride(value), ir.getI64Type(), count);
+  return add(ir, first,
+             ir.make<arith::MulIOp>(ir.iota(ir.getI64Type(), count), stride));
+}
+
+/// Where the lanes are short rows that follow one another, loads all of them
+/// and picks this point's column. Null in any other case.
+Value Point::loadInterleaved(LoadOp op, Int offset) {
+  const int last = frame->kernel.lastAxis();
+  const Int stride = laneStride(op.getPosition());
+  const Int column = indices[last];
+  const Int columnStride =
+      frame->integer(frame->kernel.stridesOf(op.getPosition())[last]);
+  if (laneAxis == last || activeLanes.mask || op.getGuard() ||
+      !stride.isStatic() || !frame->extent(last).is(stride.known) ||
+      !columnStride.is(1) || !column.isStatic())
+    return nullptr;
+
+  Ir &ir = frame->ir;
+  const Buffer &buffer = frame->host.buffers.at(op.getBuffer());
+  const Int first = at(last, 0).position(op.getPosition()) + offset;
+  const int count = activeLanes.count * static_cast<int>(stride.known);
+  if (column.is(0) && !prefetchBytes.is(0))
+    for (int64_t line = 0; line < count * buffer.elementBytes();
+         line += kCacheLine)
+      buffer.prefetch(ir, first, prefetchBytes + line, /*forWriting=*/false);
+  const Value rows = buffer.load(ir, first, count);
+  return ir.shuffle(rows, rows, activeLanes.count, [&](int lane) {
+    return lane * stride.known + column.known;
+  });
+}
+
+Value Point::load(LoadOp op) {
+  Ir &ir = frame->ir;
+  const Buffer &buffer = frame->host.buffers.at(op.getBuffer());
+  const Value offset = op.getOffset() ? emit(op.getOffset()) : ir(Int(0));
+  const Value guard = op.getGuard() ? emit(op.getGuard()) : Value();
+  const Int stride = laneStride(op.getPosition());
+  const bool isUniform =
+      laneCount(offset) == 1 && (!guard || laneCount(guard) == 1);
+
+  if (isUniform && (stride.is(0) || stride.is(1))) {
+    const Int index = position(op.getPosition()) + Int(ir, offset);
+    const Lanes lanes = stride.is(1) ? activeLanes : Lanes();
+    const AxisSet axes = frame->kernel.axesOf(op.getPosition());
+    if (stride.is(1) && !guard && !prefetchBytes.is(0) &&
+        (axes & prefetchAxes) == prefetchAxes)
+      buffer.prefetch(ir, index, prefetchBytes, /*forWriting=*/false);
+    const Type type = withLanes(carrierOf(op.getType()), lanes.count);
+    return ir.either(
+        guard ? Bool(ir, guard) : true, type,
+        [&] { return buffer.load(ir, index, lanes); },
+        [&] { return ir.zero(type); });
+  }
+  if (isUniform)
+    if (const Value column = loadInterleaved(op, {ir, offset}))
+      return column;
+
+  Value mask = activeLanes.mask;
+  if (guard) {
+    const Value guards = ir.splat(guard, activeLanes.count);
+    mask = mask ? ir.make<arith::AndIOp>(mask, guards) : guards;
+  }
+  const Value positions = positionLanes(op.getPosition());
+  return buffer.gather(
+      ir, add(ir, positions, ir.splat(offset, activeLanes.count)), mask);
+}
+
+Value Point::unrollFold(FoldOp op) const {
+  const Axes &reduced = frame->kernel.reduced;
+  SmallVector<Value> terms;
+  for (const int64_t flat : llvm::seq(frame->count(reduced).known))
+    terms.push_back(at(reduced, flat).emit(op.getInput()));
+  // Like every other sum, it starts from +0.
+  Ir &ir = frame->ir;
+  const Value sum = addAll(ir, terms);
+  return add(ir, sum, ir.zero(sum.getType()));
+}
+
+void Point::store(Bool streams) {
+  Ir &ir = frame->ir;
+  for (StoreOp op : frame->kernel.stores) {
+    assert((activeLanes.count == 1 || laneStride(op.getPosition()).is(1)) &&
+           "lanes are stored along a buffer's last axis");
+    const Buffer &buffer = frame->host.buffers.at(op.getBuffer());
+    const Value value = emitLanes(op.getValue());
+    const Int index = position(op.getPosition());
+    if (activeLanes.mask)
+      buffer.store(ir, index, activeLanes, value);
+    else
+      buffer.stream(ir, index, value, streams);
+  }
+}
+
+} // namespace summa::codegen

@@ -1,0 +1,68 @@
+//===- Point.h - A launch's body, at a point of its space -------*- C++ -*-===//
+
+#ifndef SUMMA_CODEGEN_POINT_H
+#define SUMMA_CODEGEN_POINT_H
+
+#include "CodeGen/Frame.h"
+
+namespace summa::codegen {
+
+/// Indices on some axes, perhaps with lanes along one, and the values of the
+/// body that have been emitted there. Each axis is given once. Code in a loop
+/// or a branch works on a copy, so nothing that it emits is remembered outside.
+class Point {
+public:
+  explicit Point(const Frame &frame)
+      : frame(&frame), indices(frame.kernel.extents.size()) {}
+
+  Point at(int axis, Int index) const;
+  /// At the `flat`th point of `axes`, in row-major order.
+  Point at(ArrayRef<int> axes, Int flat) const;
+  /// With lanes from `first` on.
+  Point across(int axis, Int first, const Lanes &lanes) const;
+  /// Loads that change along `axes` are to prefetch `bytes` ahead.
+  Point &prefetching(Int bytes, AxisSet axes);
+
+  const Lanes &lanes() const { return activeLanes; }
+  /// The inverse of `at`.
+  Int flatIndex(ArrayRef<int> axes) const;
+
+  /// A scalar unless it differs between lanes.
+  Value emit(Value value);
+  /// With as many lanes as the point.
+  Value emitLanes(Value value);
+  void bind(Value value, Value emitted) { known[value] = emitted; }
+  /// Emits as much of what every point computes as the given axes settle.
+  void hoist();
+  /// Emits the launch's stores, past the cache if `streams`.
+  void store(Bool streams = false);
+
+private:
+  Value compute(Value value);
+  Int position(Value value) const;
+  /// The distance between the lanes of a position.
+  Int laneStride(Value value) const;
+  Value positionLanes(Value value) const;
+  Value load(kernel::LoadOp op);
+  Value loadInterleaved(kernel::LoadOp op, Int offset);
+  Value unrollFold(kernel::FoldOp op) const;
+
+  const Frame *frame;
+  SmallVector<Int, 4> indices;
+  AxisSet given = 0;
+  /// -1 without lanes.
+  int laneAxis = -1;
+  Lanes activeLanes;
+  Int prefetchBytes = 0;
+  AxisSet prefetchAxes = 0;
+  llvm::DenseMap<Value, Value> known;
+};
+
+/// Adds floats or integers.
+Value add(Ir &ir, Value lhs, Value rhs);
+/// Adds in a balanced tree.
+Value addAll(Ir &ir, ArrayRef<Value> terms);
+
+} // namespace summa::codegen
+
+#endif // SUMMA_CODEGEN_POINT_H

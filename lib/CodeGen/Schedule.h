@@ -1,0 +1,101 @@
+//===- Schedule.h - How a launch is to run ----------------------*- C++ -*-===//
+//
+// A pure function of a launch's shape and the machine. It emits nothing, and
+// the emitters decide nothing that it could.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUMMA_CODEGEN_SCHEDULE_H
+#define SUMMA_CODEGEN_SCHEDULE_H
+
+#include "CodeGen/Machine.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <limits>
+#include <optional>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace summa::codegen {
+
+struct KernelShape {
+  struct Axis {
+    /// Nothing if dynamic.
+    std::optional<int64_t> extent;
+    bool isReduced = false;
+  };
+  llvm::SmallVector<Axis> axes;
+  bool isRagged = false;
+  bool hasMax = false;
+  /// Whatever the folds read follows on from one row to the next, so that one
+  /// vector can hold several rows.
+  bool isFlat = false;
+  /// The widest and the narrowest element in a lane.
+  int64_t laneBytes = 4, narrowestBytes = 8;
+  /// The memory traffic of one point.
+  int64_t pointBytes = 0;
+  /// The size of all folds' results at one kept point; 0 without folds.
+  int64_t partialBytes = 0;
+};
+
+enum class Form {
+  /// Lanes run along the last axis, which is reduced.
+  Rows,
+  /// Lanes run along the last axis, which is kept, and fold row after row.
+  Columns,
+  /// Lanes run along the last kept axis. Folds, if any, are unrolled.
+  Sweep
+};
+
+/// The most additions in a row that go into one accumulator, before it is moved
+/// to a compensated total: over elements, and over the partials of a split.
+constexpr int kFoldRun = 32;
+constexpr int kCombineRun = 8;
+
+/// One way to run a launch, for a range of widths: extents of the last axis.
+struct Variant {
+  Form form = Form::Sweep;
+  int64_t minWidth = 0, maxWidth = std::numeric_limits<int64_t>::max();
+  int lanes = 1;
+  /// The places in memory that a thread reads side by side.
+  int streams = 1;
+  /// Rows: the vectors that one step takes from each stream.
+  int unroll = 1;
+  /// Columns and sweeps: the most elements of the last axis in one tile.
+  int64_t strip = 0;
+  /// Columns: one vector holds as many whole rows as fit.
+  bool packs = false;
+  /// Columns: the streams are far apart if a tile has this many points, and
+  /// adjacent rows otherwise. Nothing for always adjacent.
+  std::optional<int64_t> spreadFrom;
+  /// Sweeps: the end of a row is one masked vector, not a loop of scalars.
+  bool masksTail = true;
+  /// The fewest reduced points in a piece of a split; nothing for no split.
+  std::optional<int64_t> minChunk;
+  /// How far ahead to prefetch in each of several streams, and in a single one.
+  int64_t streamPrefetch = 0, linearPrefetch = 0;
+  /// Bounds on the points in one task, and the fewest that are worth threads.
+  int64_t minTask = 1, maxTask = 1, minParallel = 0;
+  /// Sweeps: stores bypass the cache from this many bytes of output.
+  std::optional<int64_t> streamFrom;
+
+  /// Its code is specialised to one width.
+  bool pinsWidth() const { return minWidth == maxWidth; }
+};
+
+/// A call runs the first variant whose range holds its width; the last one
+/// holds all.
+llvm::SmallVector<Variant> chooseSchedule(const KernelShape &shape,
+                                          const Machine &machine);
+
+/// The most roundings that lie between an element and its sum.
+int countRoundings(const KernelShape &shape, const Variant &variant);
+
+llvm::raw_ostream &operator<<(llvm::raw_ostream &os, const Variant &variant);
+
+} // namespace summa::codegen
+
+#endif // SUMMA_CODEGEN_SCHEDULE_H

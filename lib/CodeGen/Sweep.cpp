@@ -1,0 +1,165 @@
+//===- Sweep.cpp - Launches that store or check at every kept point -------===//
+//
+// What is the same in all rows of a tile, such as a scaled gradient, is
+// computed once into a strip on the stack.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CodeGen/Forms.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace summa::kernel;
+
+namespace summa::codegen {
+namespace {
+
+/// So many vectors of a row are emitted without a loop.
+constexpr int64_t kMaxUnrolled = 2;
+
+class SweepEmitter {
+public:
+  SweepEmitter(const Frame &frame, const Tiling &tiling);
+
+  void sweep(const Tile &tile);
+  void finish(Value failed);
+
+private:
+  Bool shouldStream() const;
+  /// The body gets each vector of a row, and where in the tile it starts.
+  void forEachVector(const Tile &tile, const Point &row,
+                     function_ref<void(Point, Int)> body) const;
+  void run(Point &point);
+
+  const Frame &frame;
+  Ir &ir;
+  const Variant &variant;
+  const Tiling &tiling;
+  Bool streams = false;
+  /// One for each hoisted value.
+  SmallVector<Buffer> strips;
+  /// An i32 for each lane, set once an assert has failed there.
+  Buffer failures;
+};
+
+SweepEmitter::SweepEmitter(const Frame &frame, const Tiling &tiling)
+    : frame(frame), ir(frame.ir), variant(frame.variant), tiling(tiling),
+      failures(Buffer::onStack(ir, ir.getI32Type(), variant.lanes)) {
+  streams = shouldStream();
+  const Int width = frame.extent(tiling.laneAxis);
+  const int64_t room = (width <= variant.strip).is(true)
+                           ? roundUp(width, variant.lanes).known
+                           : variant.strip + kStripSlack;
+  for (const Value value : tiling.hoisted)
+    strips.push_back(Buffer::onStack(ir, value.getType(), room));
+  failures.store(ir, 0, variant.lanes, ir.zero(ir.getI32Type()));
+}
+
+/// A large output is written past the cache, if that is done in whole lines.
+Bool SweepEmitter::shouldStream() const {
+  if (!variant.streamFrom || frame.kernel.stores.empty())
+    return false;
+  Bool isWorthwhile = true;
+  for (StoreOp store : frame.kernel.stores) {
+    const Buffer &buffer = frame.host.buffers.at(store.getBuffer());
+    isWorthwhile = isWorthwhile & (buffer.count >=
+                                   *variant.streamFrom / buffer.elementBytes());
+    if (tiling.rowAxis >= 0) {
+      const Int rowBytes =
+          frame.extent(tiling.laneAxis) * buffer.elementBytes();
+      isWorthwhile = isWorthwhile & (rowBytes % kCacheLine == 0);
+    }
+  }
+  return isWorthwhile;
+}
+
+void SweepEmitter::forEachVector(const Tile &tile, const Point &row,
+                                 function_ref<void(Point, Int)> body) const {
+  const auto visit = [&](Int first, const Lanes &lanes) {
+    body(row.across(tiling.laneAxis, tile.firstLane + first, lanes), first);
+  };
+  // A stream is whole cache lines, so none is written in two halves.
+  const int64_t unit = variant.streams == 1 ? variant.lanes : kCacheLine / 2;
+  const Int streamWidth = tile.width / (unit * variant.streams) * unit;
+  ir.loop(
+      0, streamWidth, variant.lanes,
+      [&](Int first) {
+        for (const int stream : llvm::seq(variant.streams))
+          visit(first + streamWidth * stream, variant.lanes);
+      },
+      variant.streams == 1 ? kMaxUnrolled : 1);
+
+  const Int done = streamWidth * variant.streams;
+  if (!variant.masksTail || variant.lanes == 1)
+    ir.loop(done, tile.width, 1, [&](Int index) { visit(index, 1); });
+  else
+    ir.loop(done, tile.width, variant.lanes, [&](Int first) {
+      visit(first, Lanes::first(ir, variant.lanes, tile.width - first));
+    });
+}
+
+void SweepEmitter::run(Point &point) {
+  const Lanes &lanes = point.lanes();
+  point.store(lanes.count == variant.lanes ? streams : false);
+  for (AssertOp check : frame.kernel.asserts) {
+    const Value before = failures.load(ir, 0, lanes.count);
+    const Value holds = point.emitLanes(check.getCondition());
+    Value after = ir.select(holds, before, ir.integer(before.getType(), 1));
+    if (lanes.mask)
+      after = ir.select(lanes.mask, after, before);
+    failures.store(ir, 0, lanes.count, after);
+  }
+}
+
+void SweepEmitter::sweep(const Tile &tile) {
+  Point outer = tile.point;
+  outer.hoist();
+  if (!strips.empty())
+    forEachVector(tile, outer, [&](Point point, Int first) {
+      for (const auto [value, strip] : llvm::zip_equal(tiling.hoisted, strips))
+        strip.store(ir, first, point.lanes().count, point.emit(value));
+    });
+
+  const Int prefetch =
+      variant.streams > 1 ? variant.streamPrefetch : variant.linearPrefetch;
+  const AxisSet rowSet = tiling.rowAxis < 0 ? 0 : setOf(tiling.rowAxis);
+  ir.loop(0, tile.rows, 1, [&](Int index) {
+    Point row =
+        rowSet ? outer.at(tiling.rowAxis, tile.firstRow + index) : outer;
+    row.hoist();
+    row.prefetching(prefetch, rowSet);
+    forEachVector(tile, row, [&](Point point, Int first) {
+      for (const auto [value, strip] : llvm::zip_equal(tiling.hoisted, strips))
+        point.bind(value, strip.load(ir, first, point.lanes().count));
+      run(point);
+    });
+  });
+}
+
+void SweepEmitter::finish(Value failed) {
+  ir.when(streams, [&] {
+    LLVM::CallIntrinsicOp::create(ir, ir.getStringAttr(ir.machine.storeFence),
+                                  ValueRange());
+  });
+  if (frame.kernel.asserts.empty())
+    return;
+  Value any = failures.load(ir, 0, variant.lanes);
+  if (variant.lanes > 1)
+    any = ir.make<vector::ReductionOp>(vector::CombiningKind::OR, any);
+  ir.when(Int(ir, ir.resize(any, ir.getI64Type())) != 0, [&] {
+    LLVM::StoreOp::create(ir, ir(Int(1)), failed, sizeof(int64_t))
+        .setOrdering(LLVM::AtomicOrdering::monotonic);
+  });
+}
+
+} // namespace
+
+void emitSweep(const Frame &frame, const Tiling &tiling, Value failed,
+               Int task) {
+  SweepEmitter emitter(frame, tiling);
+  tiling.forEachTile(task, [&](const Tile &tile) { emitter.sweep(tile); });
+  emitter.finish(failed);
+}
+
+} // namespace summa::codegen

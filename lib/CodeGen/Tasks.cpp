@@ -1,0 +1,77 @@
+//===- Tasks.cpp - Handing work to the caller's threads -------------------===//
+
+#include "CodeGen/Tasks.h"
+
+#include "summa/Runtime/Abi.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+
+namespace summa::codegen {
+
+/// Makes `task` read what it uses from outside out of its first argument, and
+/// returns a closure that holds all of that.
+static Value capture(Ir &ir, LLVM::LLVMFuncOp task) {
+  llvm::MapVector<Value, SmallVector<OpOperand *>> uses;
+  task.walk([&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (!task.getBody().isAncestor(use.get().getParentRegion()))
+        uses[use.get()].push_back(&use);
+  });
+
+  constexpr int64_t kSlotBytes = 8;
+  const Value closure =
+      ir.stackArray(ir.getI64Type(), static_cast<int64_t>(uses.size()));
+  int64_t place = 0;
+  for (const auto &[outer, operands] : uses) {
+    Operation *source = outer.getDefiningOp();
+    const bool isConstant = source && source->hasTrait<OpTrait::ConstantLike>();
+    if (!isConstant)
+      ir.write(outer, closure, place);
+    const OpBuilder::InsertionGuard guard(ir);
+    ir.setInsertionPointToStart(&task.front());
+    const Value inner =
+        isConstant ? ir.clone(*source)->getResult(0)
+                   : ir.read(outer.getType(), task.getArgument(0), place);
+    for (OpOperand *operand : operands)
+      operand->set(inner);
+    place += kSlotBytes;
+  }
+  return closure;
+}
+
+void emitTasks(const Host &host, Int count, Bool isParallel,
+               function_ref<void(Int)> body) {
+  Ir &ir = host.ir;
+  const Type pointer = ir.pointerType();
+  const Type i64 = ir.getI64Type();
+  const LLVM::LLVMFuncOp task =
+      ir.define("task", Type(), {pointer, i64}, [&](ValueRange arguments) {
+        body(count.is(1) ? 0 : Int(ir, arguments[1]));
+        return Value();
+      });
+  const Value closure = capture(ir, task);
+
+  const Value hook =
+      ir.read(pointer, host.context, offsetof(SummaContext, parallelFor));
+  const Bool isWorthwhile = isParallel & (count > 1);
+  ir.when(
+      isWorthwhile & (ir.address(hook) != 0),
+      [&] {
+        const auto hookType = LLVM::LLVMFunctionType::get(
+            ir.getType<LLVM::LLVMVoidType>(), {pointer, pointer, pointer, i64});
+        LLVM::CallOp::create(ir, hookType,
+                             ValueRange{hook,
+                                        ir.read(pointer, host.context,
+                                                offsetof(SummaContext, pool)),
+                                        ir.make<LLVM::AddressOfOp>(task),
+                                        closure, ir(count)});
+      },
+      [&] {
+        ir.loop(0, count, 1,
+                [&](Int index) { ir.call(task, {closure, ir(index)}); });
+      });
+}
+
+} // namespace summa::codegen

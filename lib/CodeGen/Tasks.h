@@ -1,0 +1,18 @@
+//===- Tasks.h - Handing work to the caller's threads -----------*- C++ -*-===//
+
+#ifndef SUMMA_CODEGEN_TASKS_H
+#define SUMMA_CODEGEN_TASKS_H
+
+#include "CodeGen/Frame.h"
+
+namespace summa::codegen {
+
+/// Runs the body for each index below `count`: through the context's hook if
+/// there is one and `isParallel` holds, else in a loop. The body goes into a
+/// function of its own, and may use any scalar or pointer emitted so far.
+void emitTasks(const Host &host, Int count, Bool isParallel,
+               function_ref<void(Int)> body);
+
+} // namespace summa::codegen
+
+#endif // SUMMA_CODEGEN_TASKS_H

@@ -1,0 +1,290 @@
+//===- Tiling.cpp - Cutting a launch into tasks and tiles -----------------===//
+
+#include "CodeGen/Tiling.h"
+
+namespace summa::codegen {
+
+/// Within the schedule's bounds on their size, a launch has this many tasks.
+constexpr int64_t kTasksWanted = 64;
+
+Int Tiling::Cut::lengthOf(Int piece) const {
+  if (count.is(1))
+    return total;
+  return (size * count == total).is(true) ? size
+                                          : min(size, total - piece * size);
+}
+
+/// Even pieces of at least `target`; without one, a single piece.
+Tiling::Cut Tiling::cut(Int total, std::optional<Int> target, Int multiple) {
+  if (!target || (total <= 1).is(true))
+    return {total, max(total, 1), 1};
+  const Int pieces = max(total / max(*target, 1), 1);
+  const Int size = max(roundUp(ceilDiv(total, pieces), multiple), 1);
+  return {total, size, max(ceilDiv(total, size), 1)};
+}
+
+Tiling::Tiling(const Frame &frame) : frame(frame), ir(frame.ir) {
+  assignAxes();
+  const Kernel &kernel = frame.kernel;
+  const Variant &variant = frame.variant;
+  // A kept point costs about as much as a row, even where it has none.
+  const Int points =
+      kernel.isRagged()
+          ? (frame.extent(kRaggedAxis) + frame.extent(kSegmentAxis)) *
+                frame.count(ArrayRef(kernel.kept).drop_front())
+          : frame.count(kernel.kept) * max(frame.count(kernel.reduced), 1);
+  isParallel = points >= variant.minParallel;
+  taskPoints =
+      choose(isParallel,
+             min(max(points / kTasksWanted, variant.minTask), variant.maxTask),
+             variant.minParallel);
+  if (variant.form == Form::Sweep && !kernel.isRagged())
+    taskPoints = max(taskPoints / frame.count(kernel.reduced), 1);
+
+  if (variant.form != Form::Rows)
+    cutStrips();
+  if (kernel.isRagged())
+    cutRagged();
+  else
+    cutDense();
+}
+
+void Tiling::assignAxes() {
+  const Kernel &kernel = frame.kernel;
+  const Form form = frame.variant.form;
+  outerAxes = kernel.kept;
+  if (kernel.isRagged())
+    outerAxes.erase(outerAxes.begin());
+  laneAxis = form == Form::Rows ? kernel.lastAxis() : outerAxes.pop_back_val();
+  if (form != Form::Sweep || kernel.isRagged()) {
+    majorAxes = kernel.reduced;
+    rowAxis = majorAxes.pop_back_val();
+  } else if (!outerAxes.empty()) {
+    rowAxis = outerAxes.pop_back_val();
+  }
+
+  if (form != Form::Sweep || rowAxis < 0 || !kernel.folds.empty())
+    return;
+  // Each takes a strip of the stack.
+  constexpr size_t kMaxHoisted = 4;
+  for (const Value value : kernel.frontier(kernel.perPoint, ~setOf(rowAxis)))
+    if (kernel.axesOf(value) & setOf(laneAxis) && hoisted.size() < kMaxHoisted)
+      hoisted.push_back(value);
+}
+
+void Tiling::cutStrips() {
+  const Variant &variant = frame.variant;
+  const Int width = frame.extent(laneAxis);
+  const bool isNarrow =
+      variant.form == Form::Columns && variant.maxWidth <= variant.lanes;
+  if (!isNarrow && !(width <= variant.strip).is(true)) {
+    // Only what is kept for each lane limits a strip; a task limits the rest.
+    const bool keepsLanes = variant.form == Form::Columns || !hoisted.empty();
+    strips = max(ceilDiv(width, keepsLanes ? variant.strip
+                                           : max(taskPoints, variant.strip)),
+                 1);
+  }
+  stripWidth = max(width / strips, 1);
+}
+
+void Tiling::placeStrip(Tile &tile, Int strip) const {
+  tile.width = frame.extent(laneAxis);
+  if (strips.is(1))
+    return;
+  // Strips share out whole units, and the last takes what is left over.
+  const Int units = tile.width / kStripUnit;
+  const auto startOf = [&](Int index) {
+    return (index * (units / strips) + min(index, units % strips)) * kStripUnit;
+  };
+  tile.firstLane = startOf(strip);
+  tile.width = choose(strip + 1 == strips, tile.width, startOf(strip + 1)) -
+               tile.firstLane;
+}
+
+void Tiling::cutDense() {
+  const Variant &variant = frame.variant;
+  const bool isRows = variant.form == Form::Rows;
+  const Int rows = rowAxis < 0 ? 1 : frame.extent(rowAxis);
+  // Beside an extent of 0 the others may be huge.
+  const Int majors =
+      majorAxes.empty() ? 1 : choose(rows == 0, 0, frame.count(majorAxes));
+
+  std::optional<Int> chunk;
+  if (variant.form == Form::Sweep)
+    chunk = taskPoints / stripWidth;
+  else if (variant.minChunk)
+    chunk = isRows ? *variant.minChunk
+                   : max(taskPoints / stripWidth, *variant.minChunk);
+  rowCut = cut(majorAxes.empty() ? rows : choose(majors == 0, 0, rows), chunk,
+               isRows ? variant.lanes * variant.unroll : 1);
+  if (chunk)
+    chunk = ceilDiv(*chunk, max(rows, 1));
+  majorCut = cut(majors, chunk);
+  const Int chunks = majorCut.count * rowCut.count;
+  if (variant.minChunk)
+    slots = choose(chunks > 1, chunks, 0);
+
+  const Int tilePoints = max(majorCut.size * rowCut.size * stripWidth, 1);
+  perTask = max(taskPoints / tilePoints, 1);
+  if (isRows) {
+    perTask = roundUp(perTask, variant.streams);
+    tasks = ceilDiv(frame.count(outerAxes) * chunks, perTask);
+  } else {
+    tasks = ceilDiv(frame.count(outerAxes), perTask) * chunks * strips;
+  }
+}
+
+void Tiling::placeChunk(Tile &tile, Int majorPiece, Int rowPiece) const {
+  tile.firstMajor = majorPiece * majorCut.size;
+  tile.majors = majorCut.lengthOf(majorPiece);
+  tile.firstRow = rowPiece * rowCut.size;
+  tile.rows = rowCut.lengthOf(rowPiece);
+  tile.isChunk = slots > 0;
+  tile.slot = majorPiece * rowCut.count + rowPiece;
+}
+
+void Tiling::forEachGroup(Int task,
+                          function_ref<void(ArrayRef<Tile>)> body) const {
+  const Int outer = max(frame.count(outerAxes), 1);
+  const Int first = task * perTask;
+  const Int count = min(perTask, majorCut.count * outer * rowCut.count - first);
+  const Int groups = ceilDiv(count, frame.variant.streams);
+  ir.loop(0, groups, 1, [&](Int group) {
+    std::vector<Tile> tiles;
+    for (const int stream : llvm::seq(frame.variant.streams)) {
+      // Tiles are numbered in the order in which they lie in memory.
+      const Int number = first + min(group + groups * stream, count - 1);
+      const Int row = number / rowCut.count;
+      const bool splitsMajors = !majorCut.count.is(1);
+      tiles.push_back(
+          {Point(frame).at(outerAxes, splitsMajors ? row % outer : row)});
+      placeChunk(tiles.back(), splitsMajors ? row / outer : 0,
+                 number % rowCut.count);
+    }
+    body(tiles);
+  });
+}
+
+void Tiling::forEachTile(Int task,
+                         function_ref<void(const Tile &)> body) const {
+  Tile tile{Point(frame)};
+  placeStrip(tile, task % strips);
+  const Int rest = task / strips;
+  const Int outer = max(frame.count(outerAxes), 1);
+  if (frame.kernel.isRagged()) {
+    tile.point = tile.point.at(outerAxes, rest % outer);
+    forEachRaggedTile(rest / outer, tile, body);
+    return;
+  }
+
+  const Int chunks = majorCut.count * rowCut.count;
+  const Int chunk = rest % chunks;
+  placeChunk(tile, majorCut.count.is(1) ? 0 : chunk / rowCut.count,
+             chunk % rowCut.count);
+  const Int first = outer.is(1) ? 0 : rest / chunks * perTask;
+  const Int end = outer.is(1) ? 1 : min(first + perTask, outer);
+  ir.loop(first, end, 1, [&](Int index) {
+    Tile placed = tile;
+    placed.point = tile.point.at(outerAxes, index);
+    body(placed);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Ragged spaces
+//
+// A segment is cut into chunks from its start. A chunk's *key* is its first row
+// plus its segment, and a task runs the chunks in one window of keys, so tasks
+// are balanced however skewed or empty the segments are.
+//
+// In any window of rows as long as a chunk, two chunks of split segments start
+// at most: a later chunk of one, and the first of another. So two slots for
+// each window hold all partials, and no pass over the offsets need count them.
+//===----------------------------------------------------------------------===//
+
+void Tiling::cutRagged() {
+  const Variant &variant = frame.variant;
+  const Int rows = frame.extent(kRaggedAxis);
+  perTask = max(taskPoints / stripWidth, 1);
+  tasks = ceilDiv(rows + frame.extent(kSegmentAxis), perTask) *
+          frame.count(outerAxes) * strips;
+  if (variant.form == Form::Sweep) {
+    rowCut.size = perTask;
+  } else if (variant.minChunk) {
+    rowCut.size = max(perTask, *variant.minChunk);
+    slots = choose(rows > rowCut.size, 2 * ceilDiv(rows, rowCut.size), 0);
+  } else {
+    rowCut.size = max(rows, 1);
+  }
+}
+
+void Tiling::forEachRaggedTile(Int window, const Tile &inner,
+                               function_ref<void(const Tile &)> body) const {
+  const Int chunk = rowCut.size;
+  const Int firstKey = window * perTask;
+  const Int endKey = min(firstKey + perTask, frame.extent(kRaggedAxis) +
+                                                 frame.extent(kSegmentAxis));
+  // This segment's first chunks, or all of them, may belong to earlier tasks.
+  const Int found = frame.findSegment(
+      [&](Int segment) { return frame.offset(segment) + segment <= firstKey; });
+  const Int foundStart = frame.offset(found);
+  const Int foundEnd = frame.offset(found + 1);
+  const Int taken = roundUp(firstKey - (foundStart + found), chunk);
+  const Bool isAllTaken = (taken > 0) & (foundStart + taken >= foundEnd);
+  const Variable nextSegment(ir, choose(isAllTaken, found + 1, found));
+  const Variable nextRow(ir, min(foundStart + taken, foundEnd));
+
+  const auto isMine = [&](Int segment) {
+    return nextRow.get() + segment < endKey;
+  };
+  ir.when(isMine(nextSegment.get()), [&] {
+    ir.repeat([&] {
+      const Int segment = nextSegment.get();
+      const Int start = frame.offset(segment);
+      const Int end = frame.offset(segment + 1);
+      ir.repeat([&] {
+        Tile tile = inner;
+        tile.point = inner.point.at(kSegmentAxis, segment);
+        tile.firstRow = nextRow.get();
+        tile.rows = min(chunk, end - tile.firstRow);
+        if (!slots.is(0)) {
+          tile.isChunk = end - start > chunk;
+          tile.slot =
+              tile.firstRow / chunk * 2 + choose(tile.firstRow == start, 1, 0);
+        }
+        body(tile);
+        nextRow.set(tile.firstRow + tile.rows);
+        const Bool hasMore = nextRow.get() < end;
+        return hasMore & isMine(segment);
+      });
+      nextSegment.set(segment + 1);
+      return isMine(segment + 1);
+    });
+  });
+}
+
+void Tiling::forEachSplit(
+    function_ref<void(const Point &, Int, function_ref<Int(Int)>)> body) const {
+  if (!frame.kernel.isRagged()) {
+    body(Point(frame), slots, [](Int chunk) { return chunk; });
+    return;
+  }
+  // A split segment holds the first row after the window in which it starts.
+  const Int size = rowCut.size;
+  ir.loop(0, slots / 2 - 1, 1, [&](Int window) {
+    const Int after = (window + 1) * size;
+    const Int segment = frame.findSegment(
+        [&](Int index) { return frame.offset(index) <= after; });
+    const Int start = frame.offset(segment);
+    const Int length = frame.offset(segment + 1) - start;
+    const Bool startsHere = start / size == window;
+    ir.when(startsHere & (length > size), [&] {
+      body(Point(frame).at(kSegmentAxis, segment), ceilDiv(length, size),
+           [&](Int chunk) {
+             return (window + chunk) * 2 + choose(chunk == 0, 1, 0);
+           });
+    });
+  });
+}
+
+} // namespace summa::codegen
