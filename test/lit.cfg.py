@@ -30,6 +30,7 @@ python = os.environ.get("SUMMA_PYTHON") or (venv_python if venv_python.exists() 
 config.substitutions += [
     ("%python", shlex.quote(str(python))),
     ("%fails", "sh " + shlex.quote(str(source_dir / "test" / "fails.sh"))),
+    ("%{cmake}", shlex.quote(config.cmake)),
     ("%{source}", shlex.quote(str(source_dir))),
     ("%{build}", shlex.quote(str(binary_dir))),
 ]

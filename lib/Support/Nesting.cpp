@@ -21,7 +21,7 @@ public:
 
   /// The first token that is too deep, or null.
   const char *findExcess() {
-    while (!rest.empty()) {
+    for (skipBlanksAndComments(); !rest.empty(); skipBlanksAndComments()) {
       const char *token = rest.data();
       size_t reached = scanToken();
       if (reached > maxNesting)
@@ -40,17 +40,27 @@ private:
     size_t depth;
   };
 
+  void skipBlanksAndComments() {
+    auto endsLine = [](char c) { return c == '\n' || c == '\r'; };
+    constexpr StringRef blanks(" \t\n\r\0", 5);
+    for (rest = rest.ltrim(blanks); rest.starts_with("//");)
+      rest = rest.drop_until(endsLine).ltrim(blanks);
+  }
+
+  bool isNext(char c) {
+    skipBlanksAndComments();
+    return rest.starts_with(c);
+  }
+
   /// Consumes a token, and returns the depth that it reaches.
   size_t scanToken() {
     char first = rest.front();
-    if (rest.starts_with("//"))
-      rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
-    else if (rest.starts_with("->") || rest.starts_with(">="))
-      scanArrowOrComparison();
-    else if (first == '"')
-      skipString();
-    else if (first == '#' || first == '!')
+    if (first == '#' || first == '!')
       return scanAlias();
+    if (rest.starts_with("->") || (isAffine() && rest.starts_with("<=")))
+      rest = rest.drop_front(2);
+    else if (first == '"')
+      scanString();
     else if (StringRef("%^@").contains(first))
       takeName("$._-");
     else if (isAlpha(first) || first == '_')
@@ -58,20 +68,6 @@ private:
     else
       scanPunctuation();
     return depth;
-  }
-
-  void scanArrowOrComparison() {
-    // Outside an integer set, ">=" is a closing bracket and an equals sign.
-    if (rest.front() == '>' && !isAffine())
-      return scanPunctuation();
-    rest = rest.drop_front(2);
-  }
-
-  void skipString() {
-    size_t end = 1;
-    while (end < rest.size() && rest[end] != '"' && rest[end] != '\n')
-      end += rest[end] == '\\' ? 2 : 1;
-    rest = rest.substr(end + 1);
   }
 
   StringRef takeName(StringRef punctuation) {
@@ -82,9 +78,25 @@ private:
     return name;
   }
 
+  void startOperation(StringRef name) {
+    inAffineOp = name.starts_with("affine.");
+    if (levels.empty())
+      aliasDepth = nullptr;
+  }
+
+  void scanString() {
+    size_t end = 1;
+    while (end < rest.size() && rest[end] != '"' && rest[end] != '\n')
+      end += rest[end] == '\\' ? 2 : 1;
+    rest = rest.substr(end + 1);
+    // The generic form of an operation has no expressions of its own.
+    if (isNext('('))
+      startOperation("");
+  }
+
   size_t scanAlias() {
     StringRef name = takeName("$._-");
-    if (!levels.empty() || !rest.ltrim().starts_with("="))
+    if (!levels.empty() || !isNext('='))
       return depth + aliasDepths.lookup(name);
     aliasDepth = &aliasDepths[name];
     *aliasDepth = 0;
@@ -97,9 +109,8 @@ private:
       opensAffine = true;
     else if (word == "floordiv" || word == "ceildiv" || word == "mod")
       depth += isAffine();
-    // An operation at the top level ends the definition of an alias.
-    else if (levels.empty() && (word == "module" || word.contains('.')))
-      aliasDepth = nullptr;
+    else if (word == "module" || word.contains('.'))
+      startOperation(word);
   }
 
   void scanPunctuation() {
@@ -107,17 +118,24 @@ private:
     char c = rest.front();
     rest = rest.drop_front();
     if (size_t kind = openers.find(c); kind != StringRef::npos) {
-      bool affine = std::exchange(opensAffine, false) || isAffine();
-      // Within an affine expression, '<' only compares.
-      if (c != '<' || !isAffine())
-        levels.push_back({closers[kind], affine, ++depth});
-    } else if (!levels.empty() && c == levels.back().closer) {
-      depth = levels.pop_back_val().depth - 1;
+      bool affine = std::exchange(opensAffine, false) || isAffine() ||
+                    (inAffineOp && (c == '(' || c == '['));
+      levels.push_back({closers[kind], affine, ++depth});
+    } else if (closers.contains(c)) {
+      close(c);
     } else if (isAffine() && c == ',') {
       depth = levels.back().depth;
     } else if (isAffine() && StringRef("+-*").contains(c)) {
       ++depth;
     }
+  }
+
+  /// Angle brackets need not pair up: some syntax compares with them.
+  void close(char closer) {
+    while (closer != '>' && !levels.empty() && levels.back().closer == '>')
+      depth = levels.pop_back_val().depth - 1;
+    if (!levels.empty() && levels.back().closer == closer)
+      depth = levels.pop_back_val().depth - 1;
   }
 
   bool isAffine() const { return !levels.empty() && levels.back().isAffine; }
@@ -126,6 +144,7 @@ private:
   SmallVector<Level> levels;
   size_t depth = 0;
   bool opensAffine = false;
+  bool inAffineOp = false;
   StringMap<size_t> aliasDepths;
   /// The entry of the alias that is being defined, if one is.
   size_t *aliasDepth = nullptr;

@@ -20,6 +20,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <cstdlib>
 
 using namespace mlir;
 
@@ -71,8 +72,8 @@ static LogicalResult flushStandardOutput() {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
-  // A reader that went away is a write error like any other.
-  std::signal(SIGPIPE, SIG_IGN);
+  // A reader that went away, as `head` does, wants no message.
+  std::signal(SIGPIPE, [](int) { std::_Exit(EXIT_FAILURE); });
 
   DialectRegistry registry;
   registerAllDialects(registry);
