@@ -1,1 +1,2 @@
 add_subdirectory(summa-opt)
+add_subdirectory(summa-run)

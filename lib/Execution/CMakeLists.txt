@@ -1,4 +1,6 @@
 summa_library(SummaExecution
+  Compare.cpp
+  Print.cpp
   Signature.cpp
   Strides.cpp
   Tensor.cpp

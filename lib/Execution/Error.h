@@ -15,6 +15,15 @@ llvm::Error makeError(const char *format, Ts &&...values) {
       llvm::formatv(format, std::forward<Ts>(values)...).str());
 }
 
+/// Such as "'a', 'b'", or "none".
+template <typename Names>
+std::string quoteEach(Names &&names) {
+  std::string text;
+  for (const llvm::StringRef name : names)
+    text += (text.empty() ? "'" : ", '") + name.str() + "'";
+  return text.empty() ? "none" : text;
+}
+
 /// Puts "context: " before the message of `error`, if it is a failure.
 inline llvm::Error withContext(const llvm::Twine &context, llvm::Error error) {
   if (!error)

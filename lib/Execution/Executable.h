@@ -10,6 +10,14 @@
 
 namespace summa {
 
+using ThreadPool =
+    std::unique_ptr<SummaThreadPool, decltype(&summaThreadPoolDestroy)>;
+
+/// An owner for what summaThreadPoolCreate returns.
+inline ThreadPool createThreadPool(size_t threads) {
+  return {summaThreadPoolCreate(threads), summaThreadPoolDestroy};
+}
+
 /// One call with its inputs bound. It must not outlive its executable.
 class Call {
 public:

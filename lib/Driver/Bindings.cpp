@@ -1,0 +1,200 @@
+//===- Bindings.cpp - Matching files to arguments and results -------------===//
+
+#include "Driver/Bindings.h"
+
+#include "Execution/Error.h"
+#include "TensorIO/Npy.h"
+#include "TensorIO/Npz.h"
+#include "TensorIO/OutputFiles.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace summa;
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace {
+/// The files of one kind of flag, as they are matched to ports.
+class Binder {
+public:
+  /// `role` is "argument" or "result".
+  Binder(StringRef flagName, StringRef role, ArrayRef<Port> ports, bool writing)
+      : flagName(flagName), role(role), ports(ports), writing(writing),
+        bound(ports.size()) {}
+
+  /// In the ports' order. Unless `all` is set, names may pick some of them.
+  Expected<std::vector<Binding>> bind(ArrayRef<std::string> flags, bool all);
+
+private:
+  Error add(StringRef flag);
+  Error addArchive(StringRef path);
+  Error claim(size_t port, StringRef path, bool archived);
+  bool isArchive(StringRef path) const {
+    return writing ? path.ends_with_insensitive(".npz") : isNpz(path);
+  }
+  std::string portNames() const {
+    return quoteEach(llvm::map_range(
+        ports, [](const Port &port) -> StringRef { return port.name; }));
+  }
+
+  StringRef flagName, role;
+  ArrayRef<Port> ports;
+  bool writing;
+  std::vector<std::optional<Binding>> bound;
+  std::vector<StringRef> unnamed;
+};
+} // namespace
+
+Error Binder::claim(size_t port, StringRef path, bool archived) {
+  if (bound[port])
+    return makeError("{0} '{1}' is bound twice: to {2} and to {3}", role,
+                     ports[port].name, bound[port]->path, path);
+  bound[port] = {port, path.str(), archived};
+  return Error::success();
+}
+
+Error Binder::addArchive(StringRef path) {
+  std::vector<std::string> names;
+  if (!writing) {
+    Expected<NpzReader> reader = NpzReader::open(path);
+    if (!reader)
+      return reader.takeError();
+    names = reader->names();
+  }
+  bool used = false;
+  for (auto [position, port] : llvm::enumerate(ports)) {
+    if (!writing && !llvm::is_contained(names, port.name))
+      continue;
+    used = true;
+    if (Error error = claim(position, path, /*archived=*/true))
+      return error;
+  }
+  if (!used)
+    return makeError(
+        "{0}: expected arrays named like the {1}s ({2}), found {3}", path, role,
+        portNames(), quoteEach(names));
+  return Error::success();
+}
+
+Error Binder::add(StringRef flag) {
+  if (flag.empty() || flag.ends_with("="))
+    return makeError("{0}={1} names no file", flagName, flag);
+  // Names and paths may both hold '=' and '/', so known names come first.
+  for (auto [position, port] : llvm::enumerate(ports))
+    if (StringRef path = flag; path.consume_front(port.name + "="))
+      return claim(position, path, isArchive(path));
+  if (auto [name, path] = flag.split('='); !path.empty() && !name.contains('/'))
+    return makeError("{0}={1}: no {2} is named '{3}'; the names are {4}. If "
+                     "that is all one path, begin it with ./",
+                     flagName, flag, role, name, portNames());
+  if (isArchive(flag))
+    return addArchive(flag);
+  unnamed.push_back(flag);
+  return Error::success();
+}
+
+Expected<std::vector<Binding>> Binder::bind(ArrayRef<std::string> flags,
+                                            bool all) {
+  for (const std::string &flag : flags)
+    if (Error error = add(flag))
+      return error;
+  std::vector<Binding> bindings;
+  ArrayRef<StringRef> left = unnamed;
+  for (auto [position, port] : llvm::enumerate(ports)) {
+    if (bound[position])
+      bindings.push_back(*bound[position]);
+    else if (!left.empty())
+      bindings.push_back({position, left.consume_front().str(), false});
+    else if (all || !unnamed.empty())
+      return makeError("expected {0} for {1} '{2}' of type {3}, found none{4}",
+                       flagName, role, port.name, port.typeString(),
+                       all ? "" : "; to pick some results, give NAME=FILE");
+  }
+  if (!left.empty())
+    return makeError("{0}={1} is one too many: the {2}s are {3}", flagName,
+                     left.front(), role, portNames());
+  return bindings;
+}
+
+static Expected<LoadedTensor> read(const Binding &binding, const Port &port) {
+  if (!binding.archived) {
+    Expected<Tensor> tensor = readNpy(binding.path);
+    if (!tensor)
+      return tensor.takeError();
+    return LoadedTensor{binding.port, binding.path, *tensor};
+  }
+  Expected<NpzReader> reader = NpzReader::open(binding.path);
+  if (!reader)
+    return reader.takeError();
+  Expected<Tensor> tensor = reader->read(port.name);
+  if (!tensor)
+    return tensor.takeError();
+  return LoadedTensor{binding.port, reader->describe(port.name), *tensor};
+}
+
+static Expected<std::vector<LoadedTensor>>
+readBound(StringRef flagName, StringRef role, ArrayRef<Port> ports,
+          ArrayRef<std::string> flags, bool all) {
+  Expected<std::vector<Binding>> bindings =
+      Binder(flagName, role, ports, /*writing=*/false).bind(flags, all);
+  if (!bindings)
+    return bindings.takeError();
+  std::vector<LoadedTensor> tensors;
+  for (const Binding &binding : *bindings) {
+    const Port &port = ports[binding.port];
+    Expected<LoadedTensor> loaded = read(binding, port);
+    if (!loaded)
+      return loaded.takeError();
+    if (!port.accepts(loaded->tensor))
+      return makeError("{0}: expected {1} for {2} '{3}', found {4}",
+                       loaded->source, port.typeString(), role, port.name,
+                       loaded->tensor.typeString());
+    tensors.push_back(std::move(*loaded));
+  }
+  return tensors;
+}
+
+Expected<std::vector<Tensor>> summa::readInputs(ArrayRef<Port> arguments,
+                                                ArrayRef<std::string> flags) {
+  auto loaded = readBound("--input", "argument", arguments, flags, true);
+  if (!loaded)
+    return loaded.takeError();
+  std::vector<Tensor> tensors;
+  for (const LoadedTensor &input : *loaded)
+    tensors.push_back(input.tensor);
+  return tensors;
+}
+
+Expected<std::vector<LoadedTensor>>
+summa::readExpected(ArrayRef<Port> results, ArrayRef<std::string> flags) {
+  return readBound("--expect", "result", results, flags, /*all=*/false);
+}
+
+Expected<std::vector<Binding>> summa::bindOutputs(ArrayRef<Port> results,
+                                                  ArrayRef<std::string> flags) {
+  return Binder("--output", "result", results, /*writing=*/true)
+      .bind(flags, /*all=*/false);
+}
+
+Error summa::writeOutputs(ArrayRef<Binding> bindings, ArrayRef<Port> results,
+                          ArrayRef<Tensor> tensors) {
+  std::vector<OutputFile> files;
+  llvm::MapVector<StringRef, std::vector<NamedTensor>> archives;
+  for (const Binding &binding : bindings) {
+    const Tensor &tensor = tensors[binding.port];
+    if (binding.archived)
+      archives[binding.path].push_back({results[binding.port].name, tensor});
+    else
+      files.push_back({binding.path, [&](llvm::raw_ostream &stream) -> Error {
+                         writeNpy(stream, tensor);
+                         return Error::success();
+                       }});
+  }
+  for (const auto &[path, arrays] : archives)
+    files.push_back({path.str(), [&](llvm::raw_ostream &stream) {
+                       return writeNpz(stream, arrays);
+                     }});
+  return replaceFiles(files);
+}

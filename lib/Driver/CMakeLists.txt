@@ -1,0 +1,7 @@
+summa_library(SummaDriver
+  Bindings.cpp
+  Inline.cpp
+  Program.cpp
+  Run.cpp
+  Targets.cpp
+  LINK SummaInitAll SummaInterpreter SummaSupport SummaTensorIO)

@@ -1,0 +1,78 @@
+//===- Program.cpp - A function loaded from a file ------------------------===//
+
+#include "Driver/Program.h"
+
+#include "Driver/Inline.h"
+#include "Execution/Error.h"
+#include "Support/Nesting.h"
+#include "summa/InitAll.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+using namespace summa;
+using llvm::Expected;
+
+static Expected<func::FuncOp> findEntry(ModuleOp module, StringRef name) {
+  SmallVector<func::FuncOp> candidates;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!name.empty() && function.getName() == name)
+      return function;
+    if (function.isPublic())
+      candidates.push_back(function);
+  }
+  const std::string names = quoteEach(llvm::map_range(
+      candidates, [](func::FuncOp function) { return function.getName(); }));
+  if (!name.empty())
+    return makeError("no function is named '{0}'; the public ones are: {1}",
+                     name, names);
+  if (candidates.size() != 1)
+    return makeError("expected one public function, or --entry to name one, "
+                     "found {0}",
+                     names);
+  return candidates.front();
+}
+
+Program::Program(llvm::raw_ostream &diagnostics)
+    : context(MLIRContext::Threading::DISABLED),
+      handler(sources, &context, diagnostics) {
+  DialectRegistry registry;
+  registerDialects(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+}
+
+llvm::Error Program::initialize(StringRef entry) {
+  module = parseSourceFile<ModuleOp>(sources, &context);
+  if (!module)
+    return makeError("not a valid program");
+  if (llvm::Error error = findEntry(*module, entry).moveInto(entryFunction))
+    return error;
+  FailureOr<Signature> signature = Signature::of(entryFunction);
+  if (failed(signature) || failed(inlineCalls(entryFunction)))
+    return makeError("@{0} cannot be run", entryFunction.getName());
+  entrySignature = std::move(*signature);
+  return llvm::Error::success();
+}
+
+Expected<std::unique_ptr<Program>>
+Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry,
+               llvm::raw_ostream &diagnostics) {
+  if (llvm::Error error = checkNesting(*source))
+    return error;
+  const StringRef name = source->getBufferIdentifier();
+  std::unique_ptr<Program> program(new Program(diagnostics));
+  program->sources.AddNewSourceBuffer(std::move(source), llvm::SMLoc());
+  if (llvm::Error error = program->initialize(entry))
+    return withContext(name, std::move(error));
+  return program;
+}
+
+Expected<std::unique_ptr<Program>>
+Program::load(StringRef path, StringRef entry, llvm::raw_ostream &diagnostics) {
+  auto source = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!source)
+    return makeError("{0}: cannot read: {1}", path,
+                     source.getError().message());
+  return parse(std::move(*source), entry, diagnostics);
+}

@@ -1,0 +1,182 @@
+//===- Run.cpp - What summa-run does --------------------------------------===//
+
+#include "Driver/Run.h"
+
+#include "Driver/Bindings.h"
+#include "Driver/Program.h"
+#include "Driver/Targets.h"
+#include "Execution/Compare.h"
+#include "Execution/Error.h"
+#include "Execution/Print.h"
+
+#include "llvm/Support/Format.h"
+
+#include <chrono>
+
+using namespace summa;
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+using Clock = std::chrono::steady_clock;
+
+static double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+static Error checkOptions(const RunOptions &options) {
+  if (!llvm::is_contained(kInstructionSets, options.isa))
+    return makeError("expected --isa among {0}, found '{1}'",
+                     quoteEach(kInstructionSets), options.isa);
+  if (options.threads > SUMMA_MAX_THREADS)
+    return makeError("expected --threads of at most {0}, found {1}",
+                     SUMMA_MAX_THREADS, options.threads);
+  for (auto [flag, value] : {std::pair("--rtol", options.relativeTolerance),
+                             std::pair("--atol", options.absoluteTolerance)})
+    if (value && !(*value >= 0 && std::isfinite(*value)))
+      return makeError("expected a finite {0} of 0 or more, found {1}", flag,
+                       llvm::format("%g", *value));
+  return Error::success();
+}
+
+static Error compareResult(const RunOptions &options, const Port &port,
+                           const Tensor &actual, const LoadedTensor &expected,
+                           llvm::raw_ostream &out) {
+  if (actual.shape() != expected.tensor.shape())
+    return makeError("{0}: expected {1} as in {2}, found {3}", port.name,
+                     expected.tensor.typeString(), expected.source,
+                     actual.typeString());
+  const Tolerance usual = Tolerance::of(actual.type());
+  const Comparison comparison =
+      compare(actual, expected.tensor,
+              Tolerance{options.relativeTolerance.value_or(usual.relative),
+                        options.absoluteTolerance.value_or(usual.absolute)});
+  if (comparison.mismatches > 0)
+    return makeError("{0} differs from {1} in {2} of {3} elements: {4}",
+                     port.name, expected.source, comparison.mismatches,
+                     actual.elementCount(), comparison.worst);
+  out << port.name << " matches " << expected.source
+      << (comparison.worst.empty() ? " exactly" : ": ") << comparison.worst
+      << '\n';
+  return Error::success();
+}
+
+/// The median seconds of a call that has already run once.
+static Expected<double> timeCall(Call &call) {
+  constexpr size_t fewestRuns = 5;
+  constexpr size_t mostRuns = 100'000;
+  constexpr double budget = 0.5;
+  std::vector<double> seconds;
+  const Clock::time_point begin = Clock::now();
+  while (seconds.size() < fewestRuns ||
+         (seconds.size() < mostRuns && secondsSince(begin) < budget)) {
+    const Clock::time_point start = Clock::now();
+    if (Error error = call.run())
+      return error;
+    seconds.push_back(secondsSince(start));
+  }
+  llvm::sort(seconds);
+  return seconds[seconds.size() / 2];
+}
+
+static Error printBench(const Executable &executable, Call &call,
+                        ArrayRef<Tensor> inputs, double compileSeconds,
+                        llvm::raw_ostream &out) {
+  Expected<double> median = timeCall(call);
+  if (!median)
+    return median.takeError();
+  int64_t bytes = 0;
+  for (const Tensor &tensor :
+       llvm::concat<const Tensor>(inputs, call.outputs()))
+    bytes += tensor.byteCount();
+  out << llvm::formatv(
+             R"({{"median_us": {0:F3}, "compile_ms": {1:F3}, )"
+             R"("kernels": {2}, "bytes": {3}, "workspace_bytes": {4}})",
+             *median * 1e6, compileSeconds * 1e3, executable.kernelCount(),
+             bytes, call.workspaceBytes())
+      << '\n';
+  return Error::success();
+}
+
+/// Prints the results unless they go to files, and compares them.
+static Error report(const RunOptions &options, ArrayRef<Port> ports,
+                    ArrayRef<Tensor> results, ArrayRef<LoadedTensor> expected,
+                    llvm::raw_ostream &out) {
+  if (options.outputs.empty())
+    for (auto [port, tensor] : llvm::zip_equal(ports, results)) {
+      out << port.name << ": " << tensor.typeString() << '\n';
+      printElements(out, tensor);
+      out << '\n';
+    }
+  Error failures = Error::success();
+  for (const LoadedTensor &wanted : expected)
+    failures = llvm::joinErrors(
+        std::move(failures), compareResult(options, ports[wanted.port],
+                                           results[wanted.port], wanted, out));
+  return failures;
+}
+
+static Error flush(llvm::raw_fd_ostream &out) {
+  out.flush();
+  const std::error_code cause = out.error();
+  out.clear_error();
+  if (cause)
+    return makeError("cannot write to standard output: {0}", cause.message());
+  return Error::success();
+}
+
+static Error compileAndRun(const RunOptions &options, const Target &target,
+                           const Program &program, llvm::raw_fd_ostream &out) {
+  const Signature &signature = program.signature();
+  if (options.printLevels)
+    out << "// ----- summa\n" << program.function() << "\n\n";
+  const Clock::time_point start = Clock::now();
+  const std::unique_ptr<Executable> executable = target.compile(
+      program.function(), {options.isa, options.printLevels ? &out : nullptr});
+  const double compileSeconds = secondsSince(start);
+  if (!executable)
+    return makeError("cannot compile @{0} for the target '{1}'",
+                     program.function().getName(), target.name);
+
+  auto inputs = readInputs(signature.inputs, options.inputs);
+  if (!inputs)
+    return inputs.takeError();
+  auto expected = readExpected(signature.outputs, options.expected);
+  if (!expected)
+    return expected.takeError();
+  auto destinations = bindOutputs(signature.outputs, options.outputs);
+  if (!destinations)
+    return destinations.takeError();
+
+  const ThreadPool pool = createThreadPool(options.threads);
+  if (!pool)
+    return makeError("cannot start the threads; try fewer with --threads");
+  auto call = executable->prepare(*inputs, pool.get());
+  if (!call)
+    return call.takeError();
+  if (Error error = (*call)->run())
+    return error;
+  if (Error error = report(options, signature.outputs, (*call)->outputs(),
+                           *expected, out))
+    return error;
+  if (options.bench)
+    if (Error error =
+            printBench(*executable, **call, *inputs, compileSeconds, out))
+      return error;
+  if (Error error = flush(out))
+    return error;
+  return writeOutputs(*destinations, signature.outputs, (*call)->outputs());
+}
+
+Error summa::runProgram(const RunOptions &options, llvm::raw_fd_ostream &out,
+                        llvm::raw_ostream &diagnostics) {
+  if (Error error = checkOptions(options))
+    return error;
+  Expected<const Target &> target = findTarget(options.target);
+  if (!target)
+    return target.takeError();
+  auto program = Program::load(options.program, options.entry, diagnostics);
+  if (!program)
+    return program.takeError();
+  Error error = compileAndRun(options, *target, **program, out);
+  return llvm::joinErrors(std::move(error), flush(out));
+}

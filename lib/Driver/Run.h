@@ -1,0 +1,32 @@
+//===- Run.h - What summa-run does ------------------------------*- C++ -*-===//
+
+#ifndef SUMMA_DRIVER_RUN_H
+#define SUMMA_DRIVER_RUN_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace summa {
+
+/// The flags of summa-run, which docs/tools.md describes.
+struct RunOptions {
+  std::string program, entry, target, isa;
+  std::vector<std::string> inputs, outputs, expected;
+  std::optional<double> relativeTolerance, absoluteTolerance;
+  unsigned threads = 0;
+  bool bench = false;
+  bool printLevels = false;
+};
+
+/// Loads, compiles, runs and compares. Output files are written last, and only
+/// if all else succeeded, the writes to `out` included.
+llvm::Error runProgram(const RunOptions &options, llvm::raw_fd_ostream &out,
+                       llvm::raw_ostream &diagnostics);
+
+} // namespace summa
+
+#endif // SUMMA_DRIVER_RUN_H

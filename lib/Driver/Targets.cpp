@@ -1,0 +1,37 @@
+//===- Targets.cpp - The registry of targets ------------------------------===//
+
+#include "Driver/Targets.h"
+
+#include "Execution/Error.h"
+#include "Interpreter/Interpreter.h"
+#include "Target/CPU/CpuTarget.h"
+
+using namespace summa;
+using mlir::func::FuncOp;
+
+[[maybe_unused]] static std::unique_ptr<Executable>
+compileCpu(FuncOp function, const TargetOptions &options) {
+  return compileForCpu(function, {options.isa, options.trace});
+}
+
+static std::unique_ptr<Executable> compileReference(FuncOp function,
+                                                    const TargetOptions &) {
+  return createInterpreter(function);
+}
+
+static constexpr Target kTargets[] = {
+    // {"cpu", compileCpu}, with SummaCpuTarget in CMakeLists.txt.
+    {"reference", compileReference},
+};
+
+llvm::ArrayRef<Target> summa::allTargets() { return kTargets; }
+
+llvm::Expected<const Target &> summa::findTarget(llvm::StringRef name) {
+  for (const Target &target : kTargets)
+    if (target.name == name)
+      return target;
+  return makeError("expected a target among {0}, found '{1}'",
+                   quoteEach(llvm::map_range(
+                       kTargets, [](const Target &t) { return t.name; })),
+                   name);
+}

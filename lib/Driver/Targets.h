@@ -1,0 +1,37 @@
+//===- Targets.h - The registry of targets ----------------------*- C++ -*-===//
+
+#ifndef SUMMA_DRIVER_TARGETS_H
+#define SUMMA_DRIVER_TARGETS_H
+
+#include "Execution/Executable.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+#include <array>
+
+namespace summa {
+
+/// The values of TargetOptions::isa.
+inline constexpr std::array<llvm::StringLiteral, 4> kInstructionSets = {
+    "host", "sse2", "avx2", "avx512"};
+
+/// A target ignores what does not apply to it.
+struct TargetOptions {
+  std::string isa = "host";
+  /// If set, receives the program at each level below the one it was given in.
+  llvm::raw_ostream *trace = nullptr;
+};
+
+struct Target {
+  llvm::StringLiteral name;
+  /// Returns null after reporting a diagnostic.
+  std::unique_ptr<Executable> (*compile)(mlir::func::FuncOp,
+                                         const TargetOptions &);
+};
+
+llvm::ArrayRef<Target> allTargets();
+llvm::Expected<const Target &> findTarget(llvm::StringRef name);
+
+} // namespace summa
+
+#endif // SUMMA_DRIVER_TARGETS_H

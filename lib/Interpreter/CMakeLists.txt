@@ -1,0 +1,9 @@
+summa_library(SummaInterpreter
+  Checks.cpp
+  EvaluateArithmetic.cpp
+  EvaluateSnpu.cpp
+  EvaluateSumma.cpp
+  EvaluateTensor.cpp
+  Interpreter.cpp
+  Segments.cpp
+  LINK SnpuDialect SummaDialect SummaExecution)

@@ -1,0 +1,176 @@
+//===- EvaluateArithmetic.cpp - The ops of arith and math -----------------===//
+
+#include "Interpreter/Checks.h"
+#include "Interpreter/Loops.h"
+#include "Interpreter/OpTable.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace summa;
+using namespace summa::interpreter;
+
+/// As a signed integer, a true i1 is -1.
+static int64_t signedAt(const Tensor &tensor, int64_t index) {
+  const int64_t value = tensor.getInt(index);
+  return tensor.type() == ElementType::I1 ? -value : value;
+}
+
+static uint64_t unsignedAt(const Tensor &tensor, int64_t index) {
+  const int64_t value = tensor.getInt(index);
+  return tensor.type() == ElementType::I32 ? static_cast<uint32_t>(value)
+                                           : static_cast<uint64_t>(value);
+}
+
+static llvm::Error checkSameShapes(Operands operands) {
+  for (const Tensor &other : operands.drop_front())
+    if (llvm::Error error =
+            checkShape("an operand", other, operands.front().shape()))
+      return error;
+  return llvm::Error::success();
+}
+
+/// Element i of the result is `valueAt(op, operands, i)`.
+template <typename Op, typename ValueAt>
+static void addElementwise(OpTable &table, ValueAt valueAt) {
+  table.add<Op>([=](Op op, Operands operands) -> llvm::Expected<Tensor> {
+    if (llvm::Error error = checkSameShapes(operands))
+      return error;
+    return generate(elementTypeOf(op.getResult()), operands.front().shape(),
+                    [&](int64_t i) { return valueAt(op, operands, i); });
+  });
+}
+
+template <typename Op, auto Read, typename Function = std::identity>
+static void addUnary(OpTable &table, Function function = {}) {
+  addElementwise<Op>(table, [=](Op, Operands operands, int64_t i) {
+    return function(Read(operands[0], i));
+  });
+}
+
+template <typename Op, auto Read, typename Function>
+static void addBinary(OpTable &table, Function function) {
+  addElementwise<Op>(table, [=](Op, Operands operands, int64_t i) {
+    return function(Read(operands[0], i), Read(operands[1], i));
+  });
+}
+
+/// Propagates NaN, and orders -0 before +0.
+static double maximum(double a, double b) {
+  if (std::isnan(a) || std::isnan(b))
+    return a + b;
+  return a < b || (a == b && std::signbit(a)) ? b : a;
+}
+
+static double minimum(double a, double b) { return -maximum(-a, -b); }
+
+static int64_t divide(int64_t a, int64_t b) {
+  if (b == -1)
+    return static_cast<int64_t>(-static_cast<uint64_t>(a));
+  return b == 0 ? 0 : a / b;
+}
+
+static bool compareFloats(arith::CmpFOp op, Operands operands, int64_t i) {
+  return arith::applyCmpPredicate(op.getPredicate(),
+                                  APFloat(floatAt(operands[0], i)),
+                                  APFloat(floatAt(operands[1], i)));
+}
+
+/// Extending the sign keeps the unsigned order as well as the signed.
+static bool compareIntegers(arith::CmpIOp op, Operands operands, int64_t i) {
+  return arith::applyCmpPredicate(op.getPredicate(),
+                                  APInt(64, signedAt(operands[0], i)),
+                                  APInt(64, signedAt(operands[1], i)));
+}
+
+static llvm::Expected<Tensor> evaluateSelect(arith::SelectOp,
+                                             Operands operands) {
+  const Tensor &condition = operands[0];
+  const bool uniform = condition.rank() == 0;
+  if (llvm::Error error = checkSameShapes(operands.drop_front(uniform ? 1 : 0)))
+    return error;
+  const auto chosen = [&](int64_t i) -> const Tensor & {
+    return operands[condition.getInt(i) != 0 ? 1 : 2];
+  };
+  if (uniform)
+    return chosen(0);
+  llvm::Expected<Tensor> result =
+      Tensor::allocate(operands[1].type(), condition.shape());
+  if (!result)
+    return result;
+  for (int64_t i = 0, count = condition.elementCount(); i < count; ++i)
+    copyElements(*result, i, chosen(i), i);
+  return result;
+}
+
+static llvm::Expected<Tensor> evaluateConstant(arith::ConstantOp op, Operands) {
+  const ElementType type = elementTypeOf(op);
+  if (auto real = dyn_cast<FloatAttr>(op.getValue()))
+    return generate(type, {}, [&](int64_t) { return real.getValueAsDouble(); });
+  if (auto integer = dyn_cast<IntegerAttr>(op.getValue()))
+    return generate(type, {},
+                    [&](int64_t) { return integer.getValue().getSExtValue(); });
+  auto dense = cast<DenseElementsAttr>(op.getValue());
+  const ArrayRef<int64_t> shape = dense.getType().getShape();
+  if (isFloat(type))
+    return generate(type, shape,
+                    [values = dense.value_begin<APFloat>()](int64_t i) {
+                      return (*(values + i)).convertToDouble();
+                    });
+  return generate(type, shape,
+                  [values = dense.value_begin<APInt>()](int64_t i) {
+                    return (*(values + i)).getSExtValue();
+                  });
+}
+
+static void addFloatOps(OpTable &table) {
+  addBinary<arith::AddFOp, floatAt>(table, std::plus());
+  addBinary<arith::SubFOp, floatAt>(table, std::minus());
+  addBinary<arith::MulFOp, floatAt>(table, std::multiplies());
+  addBinary<arith::DivFOp, floatAt>(table, std::divides());
+  addBinary<arith::MaximumFOp, floatAt>(table, maximum);
+  addBinary<arith::MinimumFOp, floatAt>(table, minimum);
+  addUnary<arith::NegFOp, floatAt>(table, std::negate());
+  addUnary<math::SqrtOp, floatAt>(table, [](double a) { return std::sqrt(a); });
+  addElementwise<arith::CmpFOp>(table, compareFloats);
+}
+
+static void addIntegerOps(OpTable &table) {
+  addBinary<arith::AddIOp, unsignedAt>(table, std::plus());
+  addBinary<arith::SubIOp, unsignedAt>(table, std::minus());
+  addBinary<arith::MulIOp, unsignedAt>(table, std::multiplies());
+  addBinary<arith::AndIOp, unsignedAt>(table, std::bit_and());
+  addBinary<arith::OrIOp, unsignedAt>(table, std::bit_or());
+  addBinary<arith::XOrIOp, unsignedAt>(table, std::bit_xor());
+  addBinary<arith::DivSIOp, signedAt>(table, divide);
+  addBinary<arith::MaxSIOp, signedAt>(
+      table, [](int64_t a, int64_t b) { return std::max(a, b); });
+  addBinary<arith::MinSIOp, signedAt>(
+      table, [](int64_t a, int64_t b) { return std::min(a, b); });
+  addElementwise<arith::CmpIOp>(table, compareIntegers);
+}
+
+/// Storing an element rounds or wraps it to the result's type.
+static void addCasts(OpTable &table) {
+  addUnary<arith::ExtFOp, floatAt>(table);
+  addUnary<arith::TruncFOp, floatAt>(table);
+  addUnary<arith::ExtSIOp, signedAt>(table);
+  addUnary<arith::ExtUIOp, unsignedAt>(table);
+  addUnary<arith::TruncIOp, signedAt>(table);
+  addUnary<arith::IndexCastOp, signedAt>(table);
+  addUnary<arith::SIToFPOp, signedAt>(
+      table, [](int64_t a) { return static_cast<long double>(a); });
+  addElementwise<arith::FPToSIOp>(
+      table, [](arith::FPToSIOp op, Operands operands, int64_t i) {
+        return toInteger(elementTypeOf(op), operands[0].getFloat(i));
+      });
+}
+
+void interpreter::addArithmeticOps(OpTable &table) {
+  table.add<arith::ConstantOp>(evaluateConstant);
+  table.add<arith::SelectOp>(evaluateSelect);
+  addFloatOps(table);
+  addIntegerOps(table);
+  addCasts(table);
+}

@@ -1,0 +1,1 @@
+summa_executable(summa-run summa-run.cpp LINK SummaDriver)
