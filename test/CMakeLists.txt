@@ -1,3 +1,5 @@
+find_package(GTest REQUIRED)
+add_subdirectory(Execution)
 add_subdirectory(Unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

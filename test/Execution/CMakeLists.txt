@@ -1,0 +1,18 @@
+summa_executable(summa-execution-tests
+  Allocations.cpp
+  ArithmeticTest.cpp
+  BoundTest.cpp
+  Builder.cpp
+  CasesTest.cpp
+  ChecksTest.cpp
+  Data.cpp
+  GuardedCopy.cpp
+  Harness.cpp
+  Main.cpp
+  MemoryTest.cpp
+  RandomGraphs.cpp
+  RandomOps.cpp
+  RandomTest.cpp
+  SnpuTest.cpp
+  LINK GTest::gtest SummaDriver SummaToSnpu)
+add_test(NAME execution COMMAND summa-execution-tests --gtest_brief=1)

@@ -1,0 +1,102 @@
+//===- Harness.h - Running a program on every target ------------*- C++ -*-===//
+
+#ifndef SUMMA_TEST_EXECUTION_HARNESS_H
+#define SUMMA_TEST_EXECUTION_HARNESS_H
+
+#include "Builder.h"
+#include "Driver/Program.h"
+#include "Execution/Executable.h"
+
+#include <gtest/gtest.h>
+
+namespace summa::test {
+
+/// One way to run a program.
+struct Backend {
+  std::string name, target, isa = "host";
+  /// Whether the program goes through --summa-to-snpu first.
+  bool lowered = false;
+
+  bool compiled() const { return target != "reference"; }
+  /// The documented bound on a sum of `length` floats, as a multiple of S.
+  Number relativeBound(ElementType type, int64_t length) const;
+};
+
+inline void PrintTo(const Backend &backend, std::ostream *stream) {
+  *stream << backend.name;
+}
+
+Backend reference();
+/// The interpreter, running the `snpu` that a program lowers to.
+Backend lowered();
+/// Each compiled target of the registry, once per instruction set.
+std::vector<Backend> compiledBackends();
+
+/// The compiled back ends and the given ones, as the values of a suite.
+template <typename... Backends>
+auto compiledAnd(Backends... others) {
+  std::vector<Backend> backends = {others...};
+  llvm::append_range(backends, compiledBackends());
+  return testing::ValuesIn(backends);
+}
+
+/// Whether SUMMA_LONG_TESTS=1 asks for the tests that take gigabytes.
+bool runsLongTests();
+
+/// What an element may be off by: `allowed(result, element)`.
+using Allowed = std::function<Number(size_t, int64_t)>;
+
+/// Null allows nothing. NaN matches NaN.
+llvm::Error checkClose(ArrayRef<Tensor> actual, ArrayRef<Tensor> expected,
+                       const Allowed &allowed = nullptr);
+/// Any NaN still matches any other.
+llvm::Error checkSameBits(ArrayRef<Tensor> actual, ArrayRef<Tensor> expected);
+
+testing::AssertionResult passes(llvm::Error error);
+
+/// Compiles a program when it differs from the one before.
+class Runner {
+public:
+  explicit Runner(Backend backend) : backend(std::move(backend)) {}
+
+  /// Binds the inputs where they lie, on a pool of 1, 2 or 7 threads.
+  llvm::Expected<std::unique_ptr<Call>> prepare(const Example &example,
+                                                size_t threads);
+  llvm::Expected<Tensors> runOnce(const Example &example, size_t threads = 2);
+  /// A compiled target runs three times: on 1, 2 and 7 threads, with read-only
+  /// inputs that end at a guard page, start at one, and have mere element
+  /// alignment. It fails unless all give the same bits, or the same error.
+  llvm::Expected<Tensors> run(const Example &example);
+
+  int64_t compilations() const { return compilationCount; }
+
+private:
+  llvm::Error compile(const std::string &text);
+
+  Backend backend;
+  std::string compiledText, diagnostics;
+  llvm::raw_string_ostream diagnosticStream{diagnostics};
+  std::unique_ptr<Program> program;
+  std::unique_ptr<Executable> executable;
+  int64_t compilationCount = 0;
+};
+
+class BackendTest : public testing::TestWithParam<Backend> {
+protected:
+  /// These report the example if it does not behave.
+  void expectResults(const Example &example, ArrayRef<Tensor> expected,
+                     const Allowed &allowed = nullptr);
+  void expectBits(const Example &example, ArrayRef<Tensor> expected);
+  void expectFailure(const Example &example, StringRef message);
+
+  Runner runner{GetParam()};
+};
+
+/// `name operands attributes` alone in a function that returns tensors like
+/// `results`. If `dynamic` is set, the types show no extent at all.
+Example singleOp(StringRef name, ArrayRef<Tensor> operands,
+                 StringRef attributes, ArrayRef<Tensor> results, bool dynamic);
+
+} // namespace summa::test
+
+#endif // SUMMA_TEST_EXECUTION_HARNESS_H
