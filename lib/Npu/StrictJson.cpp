@@ -1,0 +1,91 @@
+//===- StrictJson.cpp - JSON with bounded depth and unique keys -----------===//
+
+#include "Npu/StrictJson.h"
+
+#include "Execution/Error.h"
+#include "Support/Nesting.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace summa::npu {
+namespace {
+
+/// Consumes a whole string literal, or else one character.
+StringRef takeToken(StringRef &rest) {
+  size_t end = 1;
+  if (rest.front() == '"') {
+    while (end < rest.size() && rest[end] != '"')
+      end += rest[end] == '\\' ? 2 : 1;
+    ++end;
+  }
+  StringRef token = rest.take_front(end);
+  rest = rest.substr(end);
+  return token;
+}
+
+Error checkDepth(StringRef text) {
+  unsigned depth = 0;
+  while (!text.empty()) {
+    StringRef token = takeToken(text);
+    if ((token == "]" || token == "}") && depth > 0)
+      --depth;
+    else if ((token == "[" || token == "{") && ++depth > maxNesting)
+      return makeError("expected at most {0} levels of nesting, found more",
+                       maxNesting);
+  }
+  return Error::success();
+}
+
+/// `text` is well-formed.
+Error checkKeysAreUnique(StringRef text) {
+  struct OpenObject {
+    StringSet<> keys;
+    std::string lastKey;
+  };
+  std::vector<OpenObject> objects;
+  while (!text.empty()) {
+    StringRef token = takeToken(text);
+    if (token == "{") {
+      objects.emplace_back();
+    } else if (token == "}") {
+      objects.pop_back();
+    } else if (token.front() == '"' && text.ltrim().starts_with(":")) {
+      OpenObject &object = objects.back();
+      object.lastKey = *cantFail(json::parse(token)).getAsString();
+      if (object.keys.insert(object.lastKey).second)
+        continue;
+      std::string path;
+      for (const OpenObject &open : objects)
+        path += "key " + showJson(open.lastKey) + ": ";
+      return makeError("{0}expected each key once, found it again", path);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<json::Value> parseStrictJson(StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  if (Error error = checkDepth(text))
+    return error;
+  Expected<json::Value> value = json::parse(text);
+  if (!value)
+    return withContext("expected JSON, found a syntax error",
+                       value.takeError());
+  if (Error error = checkKeysAreUnique(text))
+    return error;
+  return value;
+}
+
+std::string showJson(const json::Value &value) {
+  constexpr size_t longest = 60;
+  std::string text = formatv("{0}", value);
+  if (text.size() <= longest)
+    return text;
+  return json::fixUTF8(text.substr(0, longest)) + "...";
+}
+
+} // namespace summa::npu

@@ -1,0 +1,20 @@
+//===- StrictJson.h - JSON with bounded depth and unique keys ---*- C++ -*-===//
+
+#ifndef SUMMA_NPU_STRICTJSON_H
+#define SUMMA_NPU_STRICTJSON_H
+
+#include "llvm/Support/JSON.h"
+
+namespace summa::npu {
+
+/// llvm::json::parse, but refuses text that nests more than `maxNesting` levels
+/// deep, which could exhaust the stack, and an object that repeats a key, of
+/// which it would keep the last value without a word.
+llvm::Expected<llvm::json::Value> parseStrictJson(llvm::StringRef text);
+
+/// The JSON form of `value` for a message: escaped, and cut short if long.
+std::string showJson(const llvm::json::Value &value);
+
+} // namespace summa::npu
+
+#endif // SUMMA_NPU_STRICTJSON_H
