@@ -14,12 +14,14 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 using namespace mlir;
@@ -70,8 +72,17 @@ static LogicalResult flushStandardOutput() {
                                    llvm::errorCodeToError(code)));
 }
 
+/// LLVM would abort. A damaged count in bytecode is enough to get here.
+static void exitOutOfMemory(void *, const char *, bool) {
+  std::fputs("summa-opt: error: a buffer cannot be allocated: the input is "
+             "damaged, or too large for this machine\n",
+             stderr);
+  std::_Exit(EXIT_FAILURE);
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+  llvm::install_bad_alloc_error_handler(exitOutOfMemory);
   // A reader that went away, as `head` does, wants no message.
   std::signal(SIGPIPE, [](int) { std::_Exit(EXIT_FAILURE); });
 
