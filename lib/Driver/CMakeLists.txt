@@ -4,4 +4,4 @@ summa_library(SummaDriver
   Program.cpp
   Run.cpp
   Targets.cpp
-  LINK SummaInitAll SummaInterpreter SummaSupport SummaTensorIO)
+  LINK SummaCpuTarget SummaInitAll SummaInterpreter SummaSupport SummaTensorIO)

@@ -9,8 +9,8 @@
 using namespace summa;
 using mlir::func::FuncOp;
 
-[[maybe_unused]] static std::unique_ptr<Executable>
-compileCpu(FuncOp function, const TargetOptions &options) {
+static std::unique_ptr<Executable> compileCpu(FuncOp function,
+                                              const TargetOptions &options) {
   return compileForCpu(function, {options.isa, options.trace});
 }
 
@@ -20,7 +20,7 @@ static std::unique_ptr<Executable> compileReference(FuncOp function,
 }
 
 static constexpr Target kTargets[] = {
-    // {"cpu", compileCpu}, with SummaCpuTarget in CMakeLists.txt.
+    {"cpu", compileCpu},
     {"reference", compileReference},
 };
 

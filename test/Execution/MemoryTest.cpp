@@ -90,7 +90,6 @@ TEST_P(Memory, RandomOps) {
 
 INSTANTIATE_TEST_SUITE_P(, Memory, compiledAnd(),
                          testing::PrintToStringParamName());
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Memory);
 
 } // namespace
 } // namespace summa::test
