@@ -1,2 +1,3 @@
+add_subdirectory(summa-bench)
 add_subdirectory(summa-opt)
 add_subdirectory(summa-run)

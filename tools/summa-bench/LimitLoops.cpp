@@ -1,0 +1,195 @@
+//===- LimitLoops.cpp - Loops that only move bytes ------------------------===//
+//
+// One loop, instantiated for each vector width, stream count, and choice of
+// prefetches and stores, so that none of these costs a branch.
+//
+//===----------------------------------------------------------------------===//
+
+#include "LimitLoops.h"
+
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+using namespace summa::bench;
+
+namespace {
+struct Job {
+  std::span<const CacheLine> source;
+  std::span<CacheLine> destination;
+  int prefetchLines;
+};
+
+/// The members are inlined into a function that `Isa` compiles for its width.
+template <typename Isa, int Streams, bool Prefetch, bool NonTemporal>
+class Loop {
+  using Vector = typename Isa::Vector;
+  static constexpr size_t kVectorsPerLine = sizeof(CacheLine) / sizeof(Vector);
+  static constexpr size_t kSums = 4;
+
+public:
+  [[gnu::always_inline]] static uint64_t run(const Job &job) {
+    const CacheLine *source = job.source.data();
+    CacheLine *destination = job.destination.data();
+    const size_t reads = streamLength(job.source.size());
+    const size_t writes = streamLength(job.destination.size());
+    const size_t ahead = job.prefetchLines;
+    Vector sums[kSums] = {};
+
+    if (writes == 0) {
+      for (size_t i = 0; i < reads; ++i)
+        readStreams(source + i, reads, ahead, sums);
+    } else {
+      // The shorter side takes a step whenever it has earned one.
+      const size_t steps = reads > writes ? reads : writes;
+      size_t read = 0, written = 0, readCredit = 0, writeCredit = 0;
+      for (size_t step = 0; step < steps; ++step) {
+        readCredit += reads;
+        if (readCredit >= steps) {
+          readCredit -= steps;
+          readStreams(source + read++, reads, ahead, sums);
+        }
+        writeCredit += writes;
+        if (writeCredit >= steps) {
+          writeCredit -= steps;
+          fillStreams(destination + written++, writes, ahead);
+        }
+      }
+    }
+    for (size_t i = reads * Streams; i < job.source.size(); ++i)
+      readLine(source + i, sums[0]);
+    for (size_t i = writes * Streams; i < job.destination.size(); ++i)
+      fillLine(destination + i);
+    if constexpr (NonTemporal)
+      std::atomic_thread_fence(std::memory_order_seq_cst);
+
+    const Vector sum = sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
+    uint64_t result = 0;
+    for (size_t lane = 0; lane < sizeof(Vector) / sizeof(uint64_t); ++lane)
+      result ^= sum[lane];
+    return result;
+  }
+
+private:
+  /// Odd, so that the streams fall into different sets of the caches.
+  static size_t streamLength(size_t lines) {
+    const size_t length = lines / Streams;
+    return length == 0 ? 0 : (length - 1) | 1;
+  }
+
+  [[gnu::always_inline]] static void readLine(const CacheLine *line,
+                                              Vector &sum) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kVectorsPerLine; ++i) {
+      Vector value;
+      std::memcpy(&value, line->bytes + (i * sizeof value), sizeof value);
+      sum ^= value;
+    }
+  }
+
+  [[gnu::always_inline]] static void fillLine(CacheLine *line) {
+    const Vector ones = ~Vector{};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kVectorsPerLine; ++i) {
+      auto *place = reinterpret_cast<Vector *>(line) + i;
+      if constexpr (NonTemporal)
+        Isa::storePastCaches(place, ones);
+      else // Volatile, or the loop would become a call of memset.
+        *static_cast<volatile Vector *>(place) = ones;
+    }
+  }
+
+  [[gnu::always_inline]] static void
+  readStreams(const CacheLine *line, size_t pitch, size_t ahead, Vector *sums) {
+#pragma GCC unroll 16
+    for (size_t stream = 0; stream < Streams; ++stream) {
+      if constexpr (Prefetch)
+        __builtin_prefetch(line + (stream * pitch) + ahead);
+      readLine(line + (stream * pitch), sums[stream % kSums]);
+    }
+  }
+
+  [[gnu::always_inline]] static void fillStreams(CacheLine *line, size_t pitch,
+                                                 size_t ahead) {
+#pragma GCC unroll 16
+    for (size_t stream = 0; stream < Streams; ++stream) {
+      if constexpr (Prefetch && !NonTemporal)
+        __builtin_prefetch(line + (stream * pitch) + ahead);
+      fillLine(line + (stream * pitch));
+    }
+  }
+};
+
+struct Baseline {
+  using Vector = long long __attribute__((vector_size(16)));
+  static void storePastCaches(Vector *place, const Vector &value) {
+#ifdef __x86_64__
+    _mm_stream_si128(place, value);
+#else
+    *place = value;
+#endif
+  }
+  template <typename Body>
+  static uint64_t compiled(const Job &job) {
+    return Body::run(job);
+  }
+};
+
+#ifdef __x86_64__
+struct Avx2 {
+  using Vector = long long __attribute__((vector_size(32)));
+  [[gnu::target("avx2")]] static void storePastCaches(Vector *place,
+                                                      const Vector &value) {
+    _mm256_stream_si256(place, value);
+  }
+  template <typename Body>
+  [[gnu::target("avx2")]] static uint64_t compiled(const Job &job) {
+    return Body::run(job);
+  }
+};
+
+struct Avx512 {
+  using Vector = long long __attribute__((vector_size(64)));
+  [[gnu::target("avx512f")]] static void storePastCaches(Vector *place,
+                                                         const Vector &value) {
+    _mm512_stream_si512(place, value);
+  }
+  template <typename Body>
+  [[gnu::target("avx512f")]] static uint64_t compiled(const Job &job) {
+    return Body::run(job);
+  }
+};
+#endif
+} // namespace
+
+/// Finds the instance for `style`, from kStreamCounts[Index] on.
+template <typename Isa, size_t Index = 0>
+static uint64_t dispatch(const Job &job, const LoopStyle &style) {
+  constexpr int streams = kStreamCounts[Index];
+  if constexpr (Index + 1 < kStreamCounts.size())
+    if (style.streams != streams)
+      return dispatch<Isa, Index + 1>(job, style);
+  static constexpr uint64_t (*instances[2][2])(const Job &) = {
+      {Isa::template compiled<Loop<Isa, streams, false, false>>,
+       Isa::template compiled<Loop<Isa, streams, false, true>>},
+      {Isa::template compiled<Loop<Isa, streams, true, false>>,
+       Isa::template compiled<Loop<Isa, streams, true, true>>}};
+  return instances[style.prefetchLines != 0][style.nonTemporal](job);
+}
+
+uint64_t summa::bench::readAndFill(std::span<const CacheLine> source,
+                                   std::span<CacheLine> destination,
+                                   const LoopStyle &style) {
+  const Job job = {source, destination, style.prefetchLines};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f"))
+    return dispatch<Avx512>(job, style);
+  if (__builtin_cpu_supports("avx2"))
+    return dispatch<Avx2>(job, style);
+#endif
+  return dispatch<Baseline>(job, style);
+}

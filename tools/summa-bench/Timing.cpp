@@ -1,0 +1,74 @@
+//===- Timing.cpp - Warm medians ------------------------------------------===//
+
+#include "Timing.h"
+
+#include <algorithm>
+#include <ctime>
+#include <sys/resource.h>
+#include <thread>
+
+using namespace summa;
+
+double bench::quantile(std::vector<double> values, double share) {
+  const auto position =
+      values.begin() +
+      static_cast<ptrdiff_t>(share * static_cast<double>(values.size()));
+  std::ranges::nth_element(values, position);
+  return *position;
+}
+
+double bench::secondsOf(llvm::function_ref<void()> call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+double bench::warmSeconds(llvm::function_ref<void()> call, double budget) {
+  // A sample is long enough to hide the cost of reading the clock.
+  constexpr double shortestSample = 20e-6;
+  call();
+  std::vector<double> samples;
+  int calls = 1;
+  for (double spent = 0; samples.size() < 3 || spent < budget;) {
+    const double seconds = secondsOf([&] {
+      for (int i = 0; i < calls; ++i)
+        call();
+    });
+    spent += seconds;
+    if (seconds < shortestSample)
+      calls *= 2;
+    else
+      samples.push_back(seconds / calls);
+  }
+  return median(samples);
+}
+
+static long preemptions() {
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
+}
+
+bench::ContentionWatch::ContentionWatch()
+    : start(std::chrono::steady_clock::now()),
+      preemptionsBefore(preemptions()) {}
+
+bool bench::ContentionWatch::sawContention() const {
+  // One busy rival causes a hundred or more each second; daemons cause a few.
+  constexpr std::chrono::milliseconds tolerableInterval(20);
+  return (preemptions() - preemptionsBefore) * tolerableInterval >
+         std::chrono::steady_clock::now() - start;
+}
+
+void bench::waitUntilIdle() {
+  // Longer than the scheduler's tick, at which other threads' time is counted.
+  constexpr std::chrono::milliseconds nap(12);
+  constexpr std::clock_t idleTime = CLOCKS_PER_SEC / 1000;
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(nap);
+    if (std::clock() - before < idleTime)
+      return;
+  }
+}

@@ -1,0 +1,46 @@
+//===- Timing.h - Warm medians ----------------------------------*- C++ -*-===//
+
+#ifndef SUMMA_TOOLS_BENCH_TIMING_H
+#define SUMMA_TOOLS_BENCH_TIMING_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <chrono>
+#include <vector>
+
+namespace summa::bench {
+
+/// How long one side is timed before the other takes its turn.
+inline constexpr double kTurnSeconds = 0.01;
+
+/// The value below which `share` of the values lie.
+double quantile(std::vector<double> values, double share);
+inline double median(const std::vector<double> &values) {
+  return quantile(values, 0.5);
+}
+
+double secondsOf(llvm::function_ref<void()> call);
+
+/// The median seconds of a call, after one that warms the caches and wakes the
+/// threads. Takes at least three samples, and more until `budget` is spent.
+double warmSeconds(llvm::function_ref<void()> call,
+                   double budget = kTurnSeconds);
+
+/// Notices whether this process has had to share its processors.
+class ContentionWatch {
+public:
+  ContentionWatch();
+  /// Whether its threads were often preempted since the watch was made.
+  bool sawContention() const;
+
+private:
+  std::chrono::steady_clock::time_point start;
+  long preemptionsBefore;
+};
+
+/// Returns once this process's idle threads have stopped spinning.
+void waitUntilIdle();
+
+} // namespace summa::bench
+
+#endif // SUMMA_TOOLS_BENCH_TIMING_H

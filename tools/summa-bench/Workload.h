@@ -1,0 +1,66 @@
+//===- Workload.h - One op, its shapes and its inputs -----------*- C++ -*-===//
+
+#ifndef SUMMA_TOOLS_BENCH_WORKLOAD_H
+#define SUMMA_TOOLS_BENCH_WORKLOAD_H
+
+#include "Execution/Tensor.h"
+
+#include <string>
+#include <vector>
+
+namespace summa::bench {
+
+enum class Family : uint8_t { Mean, ReduceMean, ReduceP, SequencePool };
+
+/// An argument or a result of a workload's op.
+struct Operand {
+  /// "x", "offsets", "dy", "index" or "y".
+  llvm::StringRef name;
+  ElementType type;
+  Shape shape;
+};
+
+struct Workload {
+  std::string name;
+  Family family = Family::ReduceMean;
+  /// Whether the op is the family's gradient.
+  bool gradient = false;
+  ElementType type = ElementType::F32;
+  /// The shape of x.
+  Shape shape;
+  /// Not negative. All of them, for a mean.
+  Shape axes;
+  /// These three are for sequence pooling alone.
+  std::string poolType;
+  std::vector<int64_t> offsets;
+  bool returnsIndex = false;
+
+  /// Such as "sequence_pool_grad".
+  std::string opName() const;
+  int64_t sequenceCount() const { return std::ssize(offsets) - 1; }
+
+  /// The operands and results when x has `xShape` and there are `sequences`.
+  /// Both may hold mlir::ShapedType::kDynamic.
+  std::vector<Operand> operands(const Shape &xShape, int64_t sequences) const;
+  std::vector<Operand> results(const Shape &xShape, int64_t sequences) const;
+
+  /// The same values in every run. None is negative: floats are uniform in
+  /// [0, 1), and integers in [0, 100).
+  llvm::Expected<std::vector<Tensor>> makeInputs() const;
+};
+
+std::vector<Workload> standardWorkloads();
+
+/// A workload as the command line describes it.
+struct AdHocCase {
+  std::string op, type, shape, poolType;
+  std::vector<int64_t> axes;
+  int64_t sequences = 0;
+  bool returnsIndex = false;
+};
+
+llvm::Expected<Workload> makeWorkload(const AdHocCase &request);
+
+} // namespace summa::bench
+
+#endif // SUMMA_TOOLS_BENCH_WORKLOAD_H

@@ -1,0 +1,181 @@
+//===- summa-bench.cpp - Summa, the memory limit and the peers ------------===//
+
+#include "Report.h"
+
+#include "Execution/Error.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace summa;
+using namespace summa::bench;
+namespace cl = llvm::cl;
+
+namespace {
+struct Options {
+  cl::OptionCategory general{"Benchmark options"};
+  cl::opt<std::string> filter{
+      "filter", cl::desc("Run the workloads whose names match this"),
+      cl::value_desc("regex"), cl::cat(general)};
+  cl::opt<bool> noPeers{"no-peers",
+                        cl::desc("Leave out PyTorch, ONNX Runtime and NumPy"),
+                        cl::cat(general)};
+  cl::opt<std::string> python{
+      "python", cl::desc("The Python that has the peers (default: python3)"),
+      cl::init("python3"), cl::value_desc("program"), cl::cat(general)};
+  cl::opt<unsigned> threads{
+      "threads", cl::desc("Threads for everyone (default: one per processor)"),
+      cl::cat(general)};
+  cl::opt<std::string> isa{
+      "isa", cl::desc("What Summa schedules for: host, sse2, avx2 or avx512"),
+      cl::init("host"), cl::cat(general)};
+  cl::opt<bool> allDynamic{
+      "all-dynamic",
+      cl::desc("Make every extent dynamic, rather than the first"),
+      cl::cat(general)};
+  cl::opt<bool> markdown{"markdown", cl::desc("Print the table as Markdown"),
+                         cl::cat(general)};
+  cl::opt<bool> verbose{
+      "verbose", cl::desc("Say how the limit and each peer were fastest"),
+      cl::cat(general)};
+
+  cl::OptionCategory adHoc{"One case instead of the standard workloads"};
+  cl::opt<std::string> op{"op", cl::desc("A summa op, such as reduce_mean"),
+                          cl::cat(adHoc)};
+  cl::opt<std::string> type{"type", cl::desc("The element type (default: f32)"),
+                            cl::init("f32"), cl::cat(adHoc)};
+  cl::opt<std::string> shape{
+      "shape", cl::desc("The shape of x, such as 64x7x33"), cl::cat(adHoc)};
+  cl::list<int64_t> axes{"axes", cl::desc("The reduced axes, such as 0,2"),
+                         cl::CommaSeparated, cl::cat(adHoc)};
+  cl::opt<std::string> poolType{
+      "pooltype", cl::desc("The pool type (default: AVERAGE)"), cl::cat(adHoc)};
+  cl::opt<int64_t> sequences{
+      "sequences", cl::desc("Cut the rows at random into this many sequences"),
+      cl::cat(adHoc)};
+  cl::opt<bool> index{"index", cl::desc("Return the index of MAX too"),
+                      cl::cat(adHoc)};
+};
+} // namespace
+
+static llvm::Expected<std::vector<Workload>>
+chooseWorkloads(const Options &options) {
+  const cl::Option *adHocOptions[] = {
+      &options.op,       &options.type,
+      &options.shape,    std::addressof(options.axes),
+      &options.poolType, &options.sequences,
+      &options.index};
+  if (llvm::any_of(adHocOptions, [](const cl::Option *option) {
+        return option->getNumOccurrences() > 0;
+      })) {
+    if (!options.filter.empty())
+      return makeError("--filter chooses among the standard workloads, so it "
+                       "does not go with a case of your own");
+    llvm::Expected<Workload> workload =
+        makeWorkload({options.op, options.type, options.shape, options.poolType,
+                      std::vector(options.axes.begin(), options.axes.end()),
+                      options.sequences, options.index});
+    if (!workload)
+      return workload.takeError();
+    return std::vector{std::move(*workload)};
+  }
+
+  std::vector<Workload> workloads = standardWorkloads();
+  if (options.filter.empty())
+    return workloads;
+  const llvm::Regex filter(options.filter);
+  if (std::string problem; !filter.isValid(problem))
+    return makeError("expected --filter to be a regular expression: {0}",
+                     problem);
+  const std::string names = llvm::join(
+      llvm::map_range(workloads, std::mem_fn(&Workload::name)), ", ");
+  std::erase_if(workloads, [&](const Workload &workload) {
+    return !filter.match(workload.name);
+  });
+  if (workloads.empty())
+    return makeError("'{0}' matches none of {1}", options.filter.getValue(),
+                     names);
+  return workloads;
+}
+
+static std::string processorName() {
+  if (const auto file = llvm::MemoryBuffer::getFileAsStream("/proc/cpuinfo"))
+    for (const llvm::StringRef line : llvm::split((*file)->getBuffer(), '\n'))
+      if (line.starts_with("model name"))
+        return line.split(':').second.trim().str();
+  return "An unknown processor";
+}
+
+/// The build puts the script beside this program.
+static std::string peersScript(const char *programName) {
+  static int anchor;
+  llvm::SmallString<128> path(
+      llvm::sys::fs::getMainExecutable(programName, &anchor));
+  llvm::sys::path::remove_filename(path);
+  llvm::sys::path::append(path, "summa-bench-peers.py");
+  return std::string(path);
+}
+
+static llvm::Error runBenchmark(const Options &options,
+                                const char *programName) {
+  std::vector<Workload> workloads;
+  if (llvm::Error error = chooseWorkloads(options).moveInto(workloads))
+    return error;
+
+  const std::unique_ptr<SummaThreadPool, void (*)(SummaThreadPool *)> pool(
+      summaThreadPoolCreate(options.threads), summaThreadPoolDestroy);
+  if (!pool)
+    return makeError("cannot start {0} threads; the most is {1}",
+                     options.threads.getValue(), SUMMA_MAX_THREADS);
+  const size_t threads = summaThreadPoolSize(pool.get());
+
+  std::unique_ptr<PeerWorker> peers;
+  if (!options.noPeers)
+    if (llvm::Error error =
+            PeerWorker::start(options.python, peersScript(programName), threads)
+                .moveInto(peers))
+      return error;
+
+  const Settings settings = {pool.get(), CpuOptions{.isa = options.isa},
+                             options.allDynamic ? DynamicExtents::All
+                                                : DynamicExtents::First,
+                             peers.get()};
+
+  llvm::outs() << processorName() << "; threads: " << threads
+               << "; instruction set: " << options.isa
+               << (peers ? "; " + peers->versions().str() : "") << "\n\n";
+  Report report(llvm::outs(),
+                {options.markdown, peers != nullptr, options.verbose});
+  for (const Workload &workload : workloads) {
+    llvm::Expected<Measurement> measurement =
+        withContext(workload.name, measure(workload, settings));
+    if (!measurement)
+      return measurement.takeError();
+    report.add(*measurement);
+  }
+  report.finish();
+  return llvm::Error::success();
+}
+
+int main(int argc, char **argv) {
+  const llvm::InitLLVM llvmState(argc, argv);
+  // libLLVM has a flag of this name, for a part of it that Summa does not use.
+  if (cl::Option *taken = cl::getRegisteredOptions().lookup("threads"))
+    taken->removeArgument();
+  Options options;
+  cl::HideUnrelatedOptions({&options.general, &options.adHoc});
+  cl::ParseCommandLineOptions(
+      argc, argv, "Times Summa beside the memory limit and other libraries\n");
+  if (llvm::Error error = runBenchmark(options, argv[0])) {
+    llvm::WithColor::error(llvm::errs(), "summa-bench")
+        << llvm::toString(std::move(error)) << '\n';
+    return 1;
+  }
+  return 0;
+}
