@@ -112,3 +112,10 @@ func.func @a_promised_extent_is_checked(%x: tensor<?x8xf32>) -> tensor<3xf32> {
   %0 = summa.reduce_p %x axis [1] : (tensor<?x8xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
 }
+
+// CHECK-LABEL: @rank_32
+// CHECK: snpu.reduce_sum %arg0 axes [0, {{.*}}, 30, 31] :
+func.func @rank_32(%x: tensor<1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x2xf32>) -> tensor<f32> {
+  %0 = summa.mean %x : (tensor<1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1x2xf32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}

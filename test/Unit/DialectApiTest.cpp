@@ -1,0 +1,132 @@
+//===- DialectApiTest.cpp - The dialects as C++ callers use them ----------===//
+
+#include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
+#include "summa/Dialect/Snpu/IR/SnpuOps.h"
+#include "summa/Dialect/Summa/IR/SummaOps.h"
+#include "summa/InitAll.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+#include <gtest/gtest.h>
+
+using namespace mlir;
+using namespace summa;
+
+namespace {
+
+class DialectApi : public testing::Test {
+protected:
+  DialectApi() {
+    DialectRegistry registry;
+    registerDialects(registry);
+    context.appendDialectRegistry(registry);
+    context.loadAllAvailableDialects();
+    builder.setInsertionPointToStart(module->getBody());
+  }
+
+  /// A value of type tensor<`contents`>.
+  Value tensor(const std::string &contents) {
+    Type type = parseType("tensor<" + contents + ">", &context);
+    return UnrealizedConversionCastOp::create(builder, loc, type, ValueRange())
+        .getResult(0);
+  }
+
+  /// The result types of a new op, or why it does not verify.
+  template <typename OpT, typename... Args>
+  std::string infer(const Args &...args) {
+    std::string text;
+    ScopedDiagnosticHandler handler(
+        &context, [&](Diagnostic &diagnostic) { text = diagnostic.str(); });
+    Operation *op = OpT::create(builder, loc, args...);
+    llvm::raw_string_ostream stream(text);
+    if (succeeded(verify(op)))
+      llvm::interleaveComma(op->getResultTypes(), stream);
+    return text;
+  }
+
+  using Axes = std::vector<int64_t>;
+
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+  OpBuilder builder{&context};
+  Location loc = builder.getUnknownLoc();
+  OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
+};
+
+TEST_F(DialectApi, BuildersInferReducedShapes) {
+  Value x = tensor("?x3x4xf16");
+  EXPECT_EQ(infer<ReduceMeanOp>(x, Axes{-1}), "tensor<?x3xf16>");
+  EXPECT_EQ(infer<ReduceMeanOp>(x, Axes{2, 0}, /*keep_dim=*/true),
+            "tensor<1x3x1xf16>");
+  EXPECT_EQ(infer<ReducePOp>(x, Axes{}), "tensor<?x3x4xf16>");
+  EXPECT_EQ(infer<ReducePOp>(x, Axes{1}, /*keepdim=*/true),
+            "tensor<?x1x4xf16>");
+}
+
+TEST_F(DialectApi, BuildersInferOneElementWhereNoDimensionIsLeft) {
+  Value x = tensor("?x3xi64");
+  EXPECT_EQ(infer<MeanOp>(x), "tensor<1xi64>");
+  EXPECT_EQ(infer<ReducePOp>(x, Axes{0, 1}), "tensor<1xi64>");
+  EXPECT_EQ(infer<ReduceMeanOp>(x, Axes{}, /*keep_dim=*/false,
+                                /*reduce_all=*/true),
+            "tensor<1xi64>");
+}
+
+TEST_F(DialectApi, BuildersInferPooledShapes) {
+  Value x = tensor("9x8xf32");
+  EXPECT_EQ(infer<SequencePoolOp>(PoolType::Sum, x, tensor("4xi64")),
+            "tensor<3x8xf32>");
+  EXPECT_EQ(infer<SequencePoolOp>(PoolType::Max, x, tensor("?xi64"), 0.5,
+                                  builder.getI32Type()),
+            "tensor<?x8xf32>, tensor<?x8xi32>");
+}
+
+TEST_F(DialectApi, BuildersInferGradientShapes) {
+  Value x = tensor("?x8xf32"), dy = tensor("?x8xf32");
+  EXPECT_EQ(infer<MeanGradOp>(x, tensor("1xf32")), "tensor<?x8xf32>");
+  EXPECT_EQ(infer<ReduceMeanGradOp>(x, tensor("8xf32"), Axes{0}),
+            "tensor<?x8xf32>");
+  EXPECT_EQ(infer<SequencePoolGradOp>(PoolType::Last, x, tensor("?xi32"), dy,
+                                      /*index=*/Value()),
+            "tensor<?x8xf32>");
+}
+
+TEST_F(DialectApi, BuildersLeaveBadOperandsToTheVerifier) {
+  EXPECT_EQ(infer<ReducePOp>(tensor("3xf32"), Axes{4}),
+            "'summa.reduce_p' op expected an axis in [-1, 1) for x of rank 1, "
+            "found 4 (C3)");
+  EXPECT_EQ(
+      infer<SequencePoolOp>(PoolType::Sum, tensor("f32"), tensor("2xi64")),
+      "'summa.sequence_pool' op expected x to have rank 1 or more, found rank "
+      "0 (C3)");
+}
+
+TEST_F(DialectApi, LoweringPatternsWorkUnderTheGreedyDriver) {
+  module = parseSourceString<ModuleOp>(R"(
+    func.func @f(%x: tensor<?x8xf16>, %offsets: tensor<?xi64>) -> tensor<f16> {
+      %pooled = summa.sequence_pool SUM %x, %offsets
+          : (tensor<?x8xf16>, tensor<?xi64>) -> tensor<?x8xf16>
+      %mean = summa.mean %pooled : (tensor<?x8xf16>) -> tensor<f16>
+      return %mean : tensor<f16>
+    })",
+                                       &context);
+  ASSERT_TRUE(module);
+  RewritePatternSet patterns(&context);
+  populateSummaToSnpuPatterns(patterns);
+  ASSERT_TRUE(succeeded(applyPatternsGreedily(*module, std::move(patterns))));
+  EXPECT_TRUE(succeeded(verify(*module)));
+
+  std::vector<std::string> names;
+  module->walk([&](Operation *op) {
+    if (isa<SummaDialect, snpu::SnpuDialect>(op->getDialect()))
+      names.push_back(op->getName().getStringRef().str());
+  });
+  EXPECT_EQ(names, (std::vector<std::string>{"snpu.check_offsets",
+                                             "snpu.segment_reduce",
+                                             "snpu.reduce_sum", "snpu.scale"}));
+}
+
+} // namespace
