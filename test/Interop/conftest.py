@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import pytest
+from program import Summa
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build-dir", type=Path, default=ROOT / "build", help="Summa's build folder")
+    parser.addoption("--target", default="cpu", help="the target of summa-run")
+
+
+@pytest.fixture(scope="session")
+def summa(pytestconfig):
+    tool = pytestconfig.getoption("build_dir") / "bin" / "summa-run"
+    return Summa(tool, pytestconfig.getoption("target"))
