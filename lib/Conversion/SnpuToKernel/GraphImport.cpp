@@ -309,9 +309,12 @@ void Importer::import(snpu::ScaleOp op) {
     result = graph.map(scalarOp, result->type,
                        {result, graph.broadcast(other, dims, result->shape)});
   };
-  applyWith(host.op<arith::MulFOp>(), op.getFilter());
+  const bool isFloat = isa<FloatType>(result->type);
+  applyWith(isFloat ? host.op<arith::MulFOp>() : host.op<arith::MulIOp>(),
+            op.getFilter());
   if (op.getBias())
-    applyWith(host.op<arith::AddFOp>(), op.getBias());
+    applyWith(isFloat ? host.op<arith::AddFOp>() : host.op<arith::AddIOp>(),
+              op.getBias());
   define(op, result);
 }
 
