@@ -146,7 +146,9 @@ readBound(StringRef flagName, StringRef role, ArrayRef<Port> ports,
     const Port &port = ports[binding.port];
     Expected<LoadedTensor> loaded = read(binding, port);
     if (!loaded)
-      return loaded.takeError();
+      return withContext(llvm::formatv("cannot read {0} for {1} '{2}'",
+                                       port.typeString(), role, port.name),
+                         loaded.takeError());
     if (!port.accepts(loaded->tensor))
       return makeError("{0}: expected {1} for {2} '{3}', found {4}",
                        loaded->source, port.typeString(), role, port.name,

@@ -8,6 +8,7 @@
 #include "Execution/Compare.h"
 #include "Execution/Error.h"
 #include "Execution/Print.h"
+#include "Support/Tool.h"
 
 #include "llvm/Support/Format.h"
 
@@ -115,17 +116,9 @@ static Error report(const RunOptions &options, ArrayRef<Port> ports,
   return failures;
 }
 
-static Error flush(llvm::raw_fd_ostream &out) {
-  out.flush();
-  const std::error_code cause = out.error();
-  out.clear_error();
-  if (cause)
-    return makeError("cannot write to standard output: {0}", cause.message());
-  return Error::success();
-}
-
 static Error compileAndRun(const RunOptions &options, const Target &target,
-                           const Program &program, llvm::raw_fd_ostream &out) {
+                           const Program &program) {
+  llvm::raw_ostream &out = llvm::outs();
   const Signature &signature = program.signature();
   if (options.printLevels)
     out << "// ----- summa\n" << program.function() << "\n\n";
@@ -162,21 +155,20 @@ static Error compileAndRun(const RunOptions &options, const Target &target,
     if (Error error =
             printBench(*executable, **call, *inputs, compileSeconds, out))
       return error;
-  if (Error error = flush(out))
+  if (Error error = flushStandardOutput())
     return error;
   return writeOutputs(*destinations, signature.outputs, (*call)->outputs());
 }
 
-Error summa::runProgram(const RunOptions &options, llvm::raw_fd_ostream &out,
-                        llvm::raw_ostream &diagnostics) {
+Error summa::runProgram(const RunOptions &options) {
   if (Error error = checkOptions(options))
     return error;
   Expected<const Target &> target = findTarget(options.target);
   if (!target)
     return target.takeError();
-  auto program = Program::load(options.program, options.entry, diagnostics);
+  auto program = Program::load(options.program, options.entry, llvm::errs());
   if (!program)
     return program.takeError();
-  Error error = compileAndRun(options, *target, **program, out);
-  return llvm::joinErrors(std::move(error), flush(out));
+  Error error = compileAndRun(options, *target, **program);
+  return llvm::joinErrors(std::move(error), flushStandardOutput());
 }

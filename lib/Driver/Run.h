@@ -4,7 +4,6 @@
 #define SUMMA_DRIVER_RUN_H
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <optional>
 #include <string>
@@ -23,9 +22,8 @@ struct RunOptions {
 };
 
 /// Loads, compiles, runs and compares. Output files are written last, and only
-/// if all else succeeded, the writes to `out` included.
-llvm::Error runProgram(const RunOptions &options, llvm::raw_fd_ostream &out,
-                       llvm::raw_ostream &diagnostics);
+/// if all else succeeded, the writes to standard output included.
+llvm::Error runProgram(const RunOptions &options);
 
 } // namespace summa
 

@@ -56,8 +56,9 @@ llvm::Error interpreter::checkRowPerSegment(const Tensor &tensor,
 llvm::Error interpreter::checkIndexHolds(ElementType type, int64_t rows) {
   if (type == ElementType::I64 || rows <= std::numeric_limits<int32_t>::max())
     return llvm::Error::success();
-  return makeError("expected a row count that an i32 index can hold, found {0}",
-                   rows);
+  return makeError(
+      "expected at most 2147483647 rows for an index of type i32, found {0}",
+      rows);
 }
 
 llvm::Expected<Shape>

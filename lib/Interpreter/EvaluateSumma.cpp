@@ -177,17 +177,16 @@ static Expected<Results> evaluatePool(SequencePoolOp op, Operands operands) {
 static llvm::Error checkMaxIndex(const Tensor &index, const Tensor &offsets) {
   const int64_t width = rowWidth(index);
   for (int64_t i = 0, count = index.elementCount(); i < count; ++i) {
-    const int64_t begin = offsets.getInt(i / width);
-    const int64_t end = offsets.getInt((i / width) + 1);
+    const int64_t sequence = i / width;
+    int64_t first = offsets.getInt(sequence);
+    int64_t last = offsets.getInt(sequence + 1) - 1;
+    if (last < first)
+      first = last = -1;
     const int64_t row = index.getInt(i);
-    if (begin == end && row != -1)
-      return makeError("expected index -1 for an empty sequence, found {0}",
-                       row);
-    if (begin < end && (row < begin || row >= end))
+    if (row < first || row > last)
       return makeError(
-          "expected an index within its sequence, rows [{0}, {1}), "
-          "found {2}",
-          begin, end, row);
+          "expected an index from {0} to {1} for sequence {2}, found {3}",
+          first, last, sequence, row);
   }
   return llvm::Error::success();
 }
@@ -196,8 +195,6 @@ static llvm::Error checkPoolGrad(Operands operands) {
   const Tensor &input = operands[0];
   const Tensor &offsets = operands[1];
   if (llvm::Error error = checkOffsets(offsets, input.shape().front()))
-    return error;
-  if (llvm::Error error = checkRowPerSegment(operands[2], offsets))
     return error;
   const Shape pooled = withRows(input.shape(), offsets.elementCount() - 1);
   if (llvm::Error error = checkShape("the gradient", operands[2], pooled))

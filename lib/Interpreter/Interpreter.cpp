@@ -47,7 +47,7 @@ static const char *missingForm(Operation *op) {
   if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op);
       slice && (!slice.hasUnitStride() ||
                 slice.getType().getRank() != slice.getSourceType().getRank()))
-    return "unit strides and no dropped dimension";
+    return "strides of 1 and no dropped dimension";
   return nullptr;
 }
 

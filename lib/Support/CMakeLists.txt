@@ -2,4 +2,5 @@ summa_library(SummaSupport
   Constraint.cpp
   Nesting.cpp
   Offsets.cpp
-  Shapes.cpp)
+  Shapes.cpp
+  Tool.cpp)

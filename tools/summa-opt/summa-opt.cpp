@@ -3,8 +3,8 @@
 // MlirOptMain's own file handling is not used: it empties the output before it
 // knows whether the passes succeed, and parses input of any depth.
 
-#include "Execution/Error.h"
 #include "Support/Nesting.h"
+#include "Support/Tool.h"
 #include "TensorIO/OutputFiles.h"
 #include "summa/InitAll.h"
 
@@ -14,14 +14,12 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 using namespace mlir;
@@ -64,25 +62,9 @@ static LogicalResult run(const std::string &inputPath,
   return report(summa::replaceFiles({{outputPath, write}}));
 }
 
-static LogicalResult flushStandardOutput() {
-  llvm::outs().flush();
-  std::error_code code = llvm::outs().error();
-  llvm::outs().clear_error();
-  return report(summa::withContext("cannot write standard output",
-                                   llvm::errorCodeToError(code)));
-}
-
-/// LLVM would abort. A damaged count in bytecode is enough to get here.
-static void exitOutOfMemory(void *, const char *, bool) {
-  std::fputs("summa-opt: error: a buffer cannot be allocated: the input is "
-             "damaged, or too large for this machine\n",
-             stderr);
-  std::_Exit(EXIT_FAILURE);
-}
-
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv, /*InstallPipeSignalExitHandler=*/false);
-  llvm::install_bad_alloc_error_handler(exitOutOfMemory);
+  summa::exitWhenOutOfMemory("summa-opt");
   // A reader that went away, as `head` does, wants no message.
   std::signal(SIGPIPE, [](int) { std::_Exit(EXIT_FAILURE); });
 
@@ -96,6 +78,6 @@ int main(int argc, char **argv) {
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "Runs passes on summa and snpu programs\n", registry);
   LogicalResult result = run(inputPath, outputPath, registry);
-  return asMainReturnCode(
-      success(succeeded(flushStandardOutput()) && succeeded(result)));
+  return asMainReturnCode(success(
+      succeeded(report(summa::flushStandardOutput())) && succeeded(result)));
 }

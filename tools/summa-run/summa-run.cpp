@@ -1,6 +1,7 @@
 //===- summa-run.cpp - Runs a program on NumPy files ----------------------===//
 
 #include "Driver/Run.h"
+#include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
@@ -75,11 +76,11 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  summa::exitWhenOutOfMemory("summa-run");
   // A closed pipe or a file size limit then shows as a write that fails.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  llvm::Error error =
-      summa::runProgram(parseFlags(argc, argv), llvm::outs(), llvm::errs());
+  llvm::Error error = summa::runProgram(parseFlags(argc, argv));
   if (!error)
     return 0;
   llvm::handleAllErrors(std::move(error), [](const llvm::ErrorInfoBase &info) {

@@ -1,0 +1,32 @@
+//===- Tool.cpp - Failures that every tool turns into status 1 ------------===//
+
+#include "Support/Tool.h"
+
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+void summa::exitWhenOutOfMemory(const char *toolName) {
+  const auto report = [](void *name, const char *, bool) {
+    std::fputs(static_cast<const char *>(name), stderr);
+    std::fputs(": error: a buffer cannot be allocated: the input is damaged, "
+               "or too large for this machine\n",
+               stderr);
+    std::_Exit(EXIT_FAILURE);
+  };
+  llvm::install_bad_alloc_error_handler(report, const_cast<char *>(toolName));
+  std::set_new_handler([] { llvm::report_bad_alloc_error("new failed"); });
+}
+
+llvm::Error summa::flushStandardOutput() {
+  llvm::outs().flush();
+  const std::error_code cause = llvm::outs().error();
+  llvm::outs().clear_error();
+  if (!cause)
+    return llvm::Error::success();
+  return llvm::createStringError("cannot write standard output: " +
+                                 cause.message());
+}
