@@ -126,7 +126,7 @@ TEST_P(Checks, ElementwiseOperandsMustAgree) {
 
 TEST_P(Checks, ResultThatCannotBeAllocatedIsRefused) {
   expectFailure(singleOp("summa.reduce_p",
-                         filled(F32, {int64_t{1} << 60, 0}, 0), "axis [1]",
+                         filled(F32, {int64_t{1} << 50, 0}, 0), "axis [1]",
                          filled(F32, {1}, 0), true),
                 "cannot allocate");
 }

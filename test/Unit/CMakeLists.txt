@@ -1,2 +1,10 @@
 summa_executable(summa-dialect-tests DialectApiTest.cpp LINK GTest::gtest_main SummaInitAll)
 add_test(NAME dialects COMMAND summa-dialect-tests --gtest_brief=1)
+
+summa_executable(summa-tensor-tests
+  CompareTest.cpp
+  HalfFloatTest.cpp
+  NpyTest.cpp
+  PrintTest.cpp
+  LINK GTest::gtest_main SummaTensorIO)
+add_test(NAME tensors COMMAND summa-tensor-tests --gtest_brief=1)
