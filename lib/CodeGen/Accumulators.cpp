@@ -2,7 +2,7 @@
 
 #include "CodeGen/Accumulators.h"
 
-#include "CodeGen/Point.h"
+#include "CodeGen/Combiners.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -10,17 +10,6 @@ using namespace mlir;
 using namespace summa::kernel;
 
 namespace summa::codegen {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-/// Whether `challenger` displaces `best` in a max, where NaN is the greatest.
-static Value beats(Ir &ir, Value challenger, Value best) {
-  if (!isa<FloatType>(getElementTypeOrSelf(best)))
-    return ir.compare(arith::CmpIPredicate::sgt, challenger, best);
-  const Value isNumber = ir.compare(arith::CmpFPredicate::ORD, best, best);
-  return ir.make<arith::AndIOp>(
-      isNumber, ir.compare(arith::CmpFPredicate::UGT, challenger, best));
-}
 
 Accumulators::Accumulators(const Frame &frame, int lanes, int64_t count,
                            Type rowType)
@@ -30,11 +19,11 @@ Accumulators::Accumulators(const Frame &frame, int lanes, int64_t count,
     State &state = states.emplace_back();
     state.combiner = fold.getCombiner();
     state.value = Buffer::onStack(ir, type, count * lanes);
-    if (state.combiner == Combiner::Max) {
+    if (state.combiner == Combiner::FirstMax) {
       // Packed lanes need their rows to tell which of equal values came first.
       if (!fold.getRow().use_empty() || frame.variant.packs)
         state.row = Buffer::onStack(ir, rowType, count * lanes);
-    } else if (isa<FloatType>(type)) {
+    } else if (state.combiner == Combiner::Sum && isa<FloatType>(type)) {
       state.total = Buffer::onStack(ir, type, count * lanes);
       state.correction = Buffer::onStack(ir, type, count * lanes);
     }
@@ -42,13 +31,7 @@ Accumulators::Accumulators(const Frame &frame, int lanes, int64_t count,
 }
 
 Value Accumulators::identity(const State &state) const {
-  const Type element = state.value.element;
-  const Type type = withLanes(element, lanes);
-  if (state.combiner == Combiner::Sum)
-    return ir.zero(type);
-  if (isa<FloatType>(element))
-    return ir.real(type, -kInfinity);
-  return ir.integer(type, llvm::minIntN(element.getIntOrFloatBitWidth()));
+  return identityOf(ir, state.combiner, withLanes(state.value.element, lanes));
 }
 
 void Accumulators::forEachSlot(Int slots,
@@ -74,7 +57,7 @@ void Accumulators::flush(const State &state, Int index) {
   // Beside an infinite total the correction would be NaN.
   const Value size = ir.make<math::AbsFOp>(lost);
   const Value isFinite = ir.compare(arith::CmpFPredicate::OLT, size,
-                                    ir.real(lost.getType(), kInfinity));
+                                    ir.real(lost.getType(), HUGE_VAL));
   const Value zero = identity(state);
   state.total.store(ir, index, lanes, after);
   state.correction.store(ir, index, lanes, ir.select(isFinite, lost, zero));
@@ -139,7 +122,7 @@ void Accumulators::keepWhere(Value isKept, const State &state, Int index,
 void Accumulators::add(Int slot, ArrayRef<Partials> terms) {
   const Int index = slot * lanes;
   for (const auto [fold, state] : llvm::enumerate(states)) {
-    if (state.combiner == Combiner::Max) {
+    if (state.combiner == Combiner::FirstMax) {
       for (const Partials &term : terms)
         keepWhere(
             beats(ir, term[fold].value, state.value.load(ir, index, lanes)),
@@ -149,10 +132,10 @@ void Accumulators::add(Int slot, ArrayRef<Partials> terms) {
     SmallVector<Value> values;
     for (const Partials &term : terms)
       values.push_back(term[fold].value);
-    const Value sum = addAll(ir, values);
-    state.value.store(
-        ir, index, lanes,
-        codegen::add(ir, state.value.load(ir, index, lanes), sum));
+    const Value step = combine(ir, state.combiner, values);
+    state.value.store(ir, index, lanes,
+                      combine(ir, state.combiner,
+                              {state.value.load(ir, index, lanes), step}));
   }
 }
 
@@ -177,9 +160,10 @@ void Accumulators::merge(Partials other, Value mask) {
   const Partials current = get(0);
   for (const auto [state, mine, theirs] :
        llvm::zip_equal(states, current, other)) {
-    if (state.combiner == Combiner::Sum) {
-      state.value.store(ir, 0, lanes,
-                        codegen::add(ir, mine.value, theirs.value));
+    if (state.combiner != Combiner::FirstMax) {
+      state.value.store(
+          ir, 0, lanes,
+          combine(ir, state.combiner, {mine.value, theirs.value}));
       continue;
     }
     const Value isEarlier = ir.make<arith::AndIOp>(

@@ -195,6 +195,14 @@ Value emitWide(Ir &ir, Operation *op, ArrayRef<Value> operands) {
     return toF64ForHalf(ir, operands.front());
   if (isa<arith::DivSIOp>(op))
     return divide(ir, {ir, operands[0]}, {ir, operands[1]});
+  if (isa<arith::ShLIOp, arith::ShRSIOp>(op)) {
+    const Bits value{ir, operands[0]};
+    const Bits amount =
+        Bits{ir, operands[1]} & (stated.getIntOrFloatBitWidth() - 1);
+    return (isa<arith::ShLIOp>(op) ? value.apply<arith::ShLIOp>(amount)
+                                   : value.apply<arith::ShRSIOp>(amount))
+        .value;
+  }
   if (isa<arith::FPToSIOp>(op))
     return ir.make<LLVM::CallIntrinsicOp>(
         type, ir.getStringAttr("llvm.fptosi.sat"), operands);

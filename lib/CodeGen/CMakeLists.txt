@@ -4,6 +4,7 @@ summa_library(SummaCodeGen
   Checks.cpp
   CodeGen.cpp
   Columns.cpp
+  Combiners.cpp
   Finisher.cpp
   Frame.cpp
   Int.cpp

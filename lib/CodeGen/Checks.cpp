@@ -3,7 +3,6 @@
 #include "CodeGen/Checks.h"
 
 #include "Dialect/Kernel/IR/KernelOps.h"
-#include "Execution/Tensor.h"
 
 using namespace mlir;
 
@@ -201,7 +200,7 @@ void CallChecker::require(Bool condition, SummaStatus status, StringRef message,
   });
 }
 
-void CallChecker::checkTensor(Value tensor, StringRef name, Type element,
+void CallChecker::checkTensor(Value tensor, StringRef name, ElementType element,
                               ArrayRef<Int> shape, Bool hasData) {
   const Type pointer = ir.pointerType();
   const Type i64 = ir.getI64Type();
@@ -219,7 +218,7 @@ void CallChecker::checkTensor(Value tensor, StringRef name, Type element,
     ir.write(ir(extent), expected, dim * kWord);
   const Value span = ir.advance(spans, ++checked * sizeof(Span));
   ir.write(ir.text(name), span, offsetof(Span, name));
-  const auto type = llvm::bit_cast<int32_t>(toDLPack(*toElementType(element)));
+  const auto type = llvm::bit_cast<int32_t>(toDLPack(element));
   const Value status =
       ir.call(check, {context, tensor, span, expected, ir(Int(rank)),
                       ir(Int(type)), ir(hasData)});

@@ -8,6 +8,7 @@
 #define SUMMA_CODEGEN_CHECKS_H
 
 #include "CodeGen/Ir.h"
+#include "Execution/Tensor.h"
 #include "summa/Runtime/Abi.h"
 
 namespace summa::codegen {
@@ -26,7 +27,7 @@ public:
 
   /// Checks a DLTensor; inputs come first, in order. `shape` has -1 for any
   /// extent. Unless `hasData` holds, only its type and shape are looked at.
-  void checkTensor(Value tensor, StringRef name, Type element,
+  void checkTensor(Value tensor, StringRef name, ElementType element,
                    ArrayRef<Int> shape, Bool hasData);
   /// Checks that the workspace has `bytes`, and returns its address.
   Value checkWorkspace(Int bytes);

@@ -74,10 +74,12 @@ SmallVector<Int> ProgramEmitter::bindTensor(BlockArgument buffer, Value tensor,
                                             ArrayRef<Int> expected,
                                             Bool hasData) {
   const Type element = getElementTypeOrSelf(buffer);
+  const unsigned index = buffer.getArgNumber();
   checker.checkTensor(
-      tensor,
-      program.getArgAttrOfType<StringAttr>(buffer.getArgNumber(), kNameAttr),
-      element, expected, hasData);
+      tensor, program.getArgAttrOfType<StringAttr>(index, kNameAttr),
+      program.getArgAttr(index, kUnsignedAttr) ? ElementType::U8
+                                               : *toElementType(element),
+      expected, hasData);
   const Value shape =
       ir.read(ir.pointerType(), tensor, offsetof(DLTensor, shape));
   SmallVector<Int> extents(expected);

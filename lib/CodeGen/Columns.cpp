@@ -125,7 +125,8 @@ void ColumnEmitter::foldPass(const Point &major, Int row) {
       if (isNarrow)
         loaded = Lanes::first(ir, count, tile.width);
       // A max is not changed by seeing the last row again.
-      if (isEven || (frame.kernel.hasMax() && frame.kernel.folds.size() == 1))
+      if (isEven ||
+          (frame.kernel.hasFirstMax() && frame.kernel.folds.size() == 1))
         mask = nullptr;
     }
     Point point = major.at(tiling.rowAxis, index);
@@ -153,7 +154,7 @@ void ColumnEmitter::fold() {
   const Int passRows = pack * variant.streams;
   Int passes = ceilDiv(tile.rows, passRows);
   // An empty segment takes a masked pass too, which is cheaper than a branch.
-  if (frame.kernel.isRagged() && isNarrow && !frame.kernel.hasMax())
+  if (frame.kernel.isRagged() && isNarrow && !frame.kernel.hasFirstMax())
     passes = max(passes, min(frame.extent(tiling.rowAxis), 1));
 
   const Bool isSpread =

@@ -57,9 +57,10 @@ void Kernel::analyse(Operation &op) {
     dependence[result] = axes;
 }
 
-bool Kernel::hasMax() const {
-  return llvm::any_of(
-      folds, [](FoldOp fold) { return fold.getCombiner() == Combiner::Max; });
+bool Kernel::hasFirstMax() const {
+  return llvm::any_of(folds, [](FoldOp fold) {
+    return fold.getCombiner() == Combiner::FirstMax;
+  });
 }
 
 SmallVector<Value> Kernel::frontier(ArrayRef<Value> roots, AxisSet axes) const {
@@ -105,7 +106,7 @@ KernelShape Kernel::shape() const {
     shape.axes.push_back(
         {getConstantIntValue(extent), llvm::is_contained(reduced, axis)});
   shape.isRagged = isRagged();
-  shape.hasMax = hasMax();
+  shape.hasFirstMax = hasFirstMax();
 
   const auto access = [&](Value value, bool isPerPoint) {
     const int64_t bytes = storageBytes(value.getType());

@@ -24,7 +24,7 @@ public:
 
   int lastAxis() const { return static_cast<int>(extents.size()) - 1; }
   bool isRagged() const { return static_cast<bool>(offsets); }
-  bool hasMax() const;
+  bool hasFirstMax() const;
   /// The axes along which a value may change.
   AxisSet axesOf(mlir::Value value) const { return dependence.lookup(value); }
   llvm::ArrayRef<mlir::OpFoldResult> stridesOf(mlir::Value position) const {

@@ -9,19 +9,6 @@ using namespace summa::kernel;
 
 namespace summa::codegen {
 
-Value add(Ir &ir, Value lhs, Value rhs) {
-  return isa<FloatType>(getElementTypeOrSelf(lhs))
-             ? ir.make<arith::AddFOp>(lhs, rhs)
-             : ir.make<arith::AddIOp>(lhs, rhs);
-}
-
-Value addAll(Ir &ir, ArrayRef<Value> terms) {
-  if (terms.size() == 1)
-    return terms.front();
-  const Value first = addAll(ir, terms.take_front(terms.size() / 2));
-  return add(ir, first, addAll(ir, terms.drop_front(terms.size() / 2)));
-}
-
 Point Point::at(int axis, Int index) const {
   Point point = *this;
   point.indices[axis] = index;
@@ -183,10 +170,12 @@ Value Point::unrollFold(FoldOp op) const {
   SmallVector<Value> terms;
   for (const int64_t flat : llvm::seq(frame->count(reduced).known))
     terms.push_back(at(reduced, flat).emit(op.getInput()));
-  // Like every other sum, it starts from +0.
   Ir &ir = frame->ir;
-  const Value sum = addAll(ir, terms);
-  return add(ir, sum, ir.zero(sum.getType()));
+  const Value result = combine(ir, op.getCombiner(), terms);
+  // Like every other sum, this one starts from +0.
+  return op.getCombiner() == Combiner::Sum
+             ? add(ir, result, ir.zero(result.getType()))
+             : result;
 }
 
 void Point::store(Bool streams) {

@@ -3,6 +3,7 @@
 #ifndef SUMMA_CODEGEN_POINT_H
 #define SUMMA_CODEGEN_POINT_H
 
+#include "CodeGen/Combiners.h"
 #include "CodeGen/Frame.h"
 
 namespace summa::codegen {
@@ -57,11 +58,6 @@ private:
   AxisSet prefetchAxes = 0;
   llvm::DenseMap<Value, Value> known;
 };
-
-/// Adds floats or integers.
-Value add(Ir &ir, Value lhs, Value rhs);
-/// Adds in a balanced tree.
-Value addAll(Ir &ir, ArrayRef<Value> terms);
 
 } // namespace summa::codegen
 

@@ -1,8 +1,9 @@
-//===- Rows.cpp - Sums along the contiguous axis --------------------------===//
+//===- Rows.cpp - Folds along the contiguous axis
+//--------------------------===//
 //
-// A thread sums several far-apart tiles in lockstep, one accumulator each: the
+// A thread folds several far-apart tiles in lockstep, one accumulator each: the
 // memory system gets several streams, the adder independent chains, and the
-// sums across lanes share their shuffles.
+// folds across lanes share their shuffles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,8 +12,9 @@
 namespace summa::codegen {
 namespace {
 
-/// A vector whose lane i is the sum of all lanes of vectors[i].
-Value sumAcrossLanes(Ir &ir, SmallVector<Value> vectors) {
+/// A vector whose lane i combines all lanes of vectors[i].
+Value foldAcrossLanes(Ir &ir, kernel::Combiner combiner,
+                      SmallVector<Value> vectors) {
   int lanes = laneCount(vectors.front());
   const int count = static_cast<int>(vectors.size());
   // Each round halves the vectors: even blocks of lanes keep the first of a
@@ -27,21 +29,21 @@ Value sumAcrossLanes(Ir &ir, SmallVector<Value> vectors) {
             });
       };
       const Value inPlace = pick(0);
-      merged.push_back(add(ir, inPlace, pick(block)));
+      merged.push_back(combine(ir, combiner, {inPlace, pick(block)}));
     }
     vectors = merged;
   }
-  Value sums = vectors.front();
+  Value folded = vectors.front();
   while (lanes > count) {
     lanes /= 2;
     const auto half = [&](int first) {
-      return ir.shuffle(sums, sums, lanes,
+      return ir.shuffle(folded, folded, lanes,
                         [&](int lane) { return first + lane; });
     };
     const Value low = half(0);
-    sums = add(ir, low, half(lanes));
+    folded = combine(ir, combiner, {low, half(lanes)});
   }
-  return sums;
+  return folded;
 }
 
 class RowEmitter {
@@ -147,13 +149,14 @@ void RowEmitter::deliver(const Finisher &finisher) const {
   for (const int stream : llvm::seq(variant.streams))
     streams.push_back(accumulators.get(stream));
   for (const size_t fold : llvm::seq(frame.kernel.folds.size())) {
-    const Value sums = sumAcrossLanes(
-        ir, llvm::map_to_vector(streams, [&](const Partials &partials) {
+    const Value folded = foldAcrossLanes(
+        ir, kernel::FoldOp(frame.kernel.folds[fold]).getCombiner(),
+        llvm::map_to_vector(streams, [&](const Partials &partials) {
           return partials[fold].value;
         }));
     for (const int stream : llvm::seq(variant.streams))
       streams[stream][fold].value =
-          ir.shuffle(sums, sums, 1, [&](int) { return stream; });
+          ir.shuffle(folded, folded, 1, [&](int) { return stream; });
   }
   for (const auto [tile, partials] : llvm::zip_equal(tiles, streams))
     finisher.deliver(tile, tile.point, partials);

@@ -141,7 +141,7 @@ llvm::SmallVector<Variant> Scheduler::columns() const {
   wide.strip = kStripBytes / shape.partialBytes;
   wide.minChunk = chunkOf(kColumnChunk);
   // The first of equal values wins a max, so its rows are taken in order.
-  if (!shape.hasMax)
+  if (!shape.hasFirstMax)
     wide.spreadFrom = 32 * kKiB / shape.pointBytes;
 
   Variant narrow = wide;

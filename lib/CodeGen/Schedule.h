@@ -29,7 +29,7 @@ struct KernelShape {
   };
   llvm::SmallVector<Axis> axes;
   bool isRagged = false;
-  bool hasMax = false;
+  bool hasFirstMax = false;
   /// Whatever the folds read follows on from one row to the next, so that one
   /// vector can hold several rows.
   bool isFlat = false;

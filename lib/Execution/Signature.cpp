@@ -37,7 +37,7 @@ static LogicalResult readPorts(func::FuncOp function, TypeRange types,
     const std::optional<ElementType> element =
         toElementType(tensorType.getElementType());
     if (!element)
-      return fail() << " must hold f16, bf16, f32, f64, i1, i32 or i64, but is "
+      return fail() << " must hold " << kElementTypeNames << ", but is "
                     << type;
     if (tensorType.getShape().size() > kMaxRank)
       return fail() << " has rank " << tensorType.getRank()

@@ -4,6 +4,7 @@
 
 #include "Execution/Error.h"
 #include "Execution/HalfFloat.h"
+#include "Support/Quantized.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -19,7 +20,23 @@ using namespace summa;
 static_assert(std::numeric_limits<long double>::digits >= 64,
               "a long double must hold every i64");
 
+mlir::Type summa::storageOf(mlir::Type type) {
+  auto quantized = llvm::dyn_cast<mlir::quant::QuantizedType>(type);
+  return quantized
+             ? mlir::IntegerType::get(type.getContext(),
+                                      quantized.getStorageTypeIntegralWidth())
+             : type;
+}
+
 std::optional<ElementType> summa::toElementType(mlir::Type type) {
+  if (isSupportedQuantized(type))
+    return llvm::cast<mlir::quant::QuantizedType>(type).isSigned()
+               ? toElementType(storageOf(type))
+               : ElementType::U8;
+  if (type.isSignlessInteger(8))
+    return ElementType::I8;
+  if (type.isSignlessInteger(16))
+    return ElementType::I16;
   if (type.isSignlessInteger(1))
     return ElementType::I1;
   if (type.isSignlessInteger(32))
@@ -49,7 +66,8 @@ static const TypeFacts &factsOf(ElementType type) {
   // DLPack names this code kDLBool from version 0.8.
   constexpr uint8_t dlpackBool = 6;
   static constexpr TypeFacts facts[] = {
-      {"i1", dlpackBool, 8}, {"i32", kDLInt, 32},     {"i64", kDLInt, 64},
+      {"i1", dlpackBool, 8}, {"i8", kDLInt, 8},       {"u8", kDLUInt, 8},
+      {"i16", kDLInt, 16},   {"i32", kDLInt, 32},     {"i64", kDLInt, 64},
       {"f16", kDLFloat, 16}, {"bf16", kDLBfloat, 16}, {"f32", kDLFloat, 32},
       {"f64", kDLFloat, 64}};
   return facts[static_cast<size_t>(type)];
@@ -87,6 +105,12 @@ int64_t summa::wrapTo(ElementType type, int64_t value) {
   switch (type) {
   case ElementType::I1:
     return value & 1;
+  case ElementType::I8:
+    return llvm::SignExtend64<8>(value);
+  case ElementType::U8:
+    return static_cast<uint8_t>(value);
+  case ElementType::I16:
+    return static_cast<int16_t>(value);
   case ElementType::I32:
     return static_cast<int32_t>(value);
   case ElementType::I64:
@@ -217,7 +241,12 @@ long double Tensor::getFloat(int64_t index) const {
 int64_t Tensor::getInt(int64_t index) const {
   switch (elementType) {
   case ElementType::I1:
+  case ElementType::U8:
     return load<uint8_t>(data(), index);
+  case ElementType::I8:
+    return llvm::SignExtend64<8>(load<uint8_t>(data(), index));
+  case ElementType::I16:
+    return load<int16_t>(data(), index);
   case ElementType::I32:
     return load<int32_t>(data(), index);
   case ElementType::I64:
@@ -246,6 +275,11 @@ void Tensor::setInt(int64_t index, int64_t value) const {
   switch (elementType) {
   case ElementType::I1:
     return store(data(), index, static_cast<uint8_t>(value & 1));
+  case ElementType::I8:
+  case ElementType::U8:
+    return store(data(), index, static_cast<uint8_t>(value));
+  case ElementType::I16:
+    return store(data(), index, static_cast<int16_t>(value));
   case ElementType::I32:
     return store(data(), index, static_cast<int32_t>(value));
   case ElementType::I64:

@@ -17,8 +17,28 @@
 
 namespace summa {
 
-/// An i1 takes one byte, 0 or 1.
-enum class ElementType : uint8_t { I1, I32, I64, F16, BF16, F32, F64 };
+/// An i1 takes one byte, 0 or 1. A quantized type is held as its storage, and
+/// only such a type is U8.
+enum class ElementType : uint8_t {
+  I1,
+  I8,
+  U8,
+  I16,
+  I32,
+  I64,
+  F16,
+  BF16,
+  F32,
+  F64
+};
+
+/// For messages: the types that `toElementType` takes.
+inline constexpr llvm::StringLiteral kElementTypeNames =
+    "f16, bf16, f32, f64, i1, i8, i16, i32, i64 or a per-tensor !quant.uniform "
+    "over i8, u8 or i16";
+
+/// The signless storage of a quantized type; any other type as it is.
+mlir::Type storageOf(mlir::Type type);
 
 /// Nothing if programs cannot compute on `type`.
 std::optional<ElementType> toElementType(mlir::Type type);
@@ -54,6 +74,8 @@ public:
                      void *data);
   /// The same elements under a shape that has as many.
   Tensor reshaped(llvm::ArrayRef<int64_t> shape) const;
+  /// The same bytes as elements of another type of the same width.
+  Tensor retyped(ElementType type) const { return {type, extents, storage}; }
 
   ElementType type() const { return elementType; }
   llvm::ArrayRef<int64_t> shape() const { return extents; }

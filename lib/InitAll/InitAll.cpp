@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/IR/TensorInferTypeOpInterfaceImpl.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -18,9 +19,9 @@
 using namespace mlir;
 
 void summa::registerDialects(DialectRegistry &registry) {
-  registry
-      .insert<SummaDialect, snpu::SnpuDialect, arith::ArithDialect,
-              func::FuncDialect, math::MathDialect, tensor::TensorDialect>();
+  registry.insert<SummaDialect, snpu::SnpuDialect, arith::ArithDialect,
+                  func::FuncDialect, math::MathDialect, quant::QuantDialect,
+                  tensor::TensorDialect>();
   func::registerInlinerExtension(registry);
   tensor::registerInferTypeOpInterfaceExternalModels(registry);
 }

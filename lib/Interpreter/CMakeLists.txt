@@ -5,5 +5,6 @@ summa_library(SummaInterpreter
   EvaluateSumma.cpp
   EvaluateTensor.cpp
   Interpreter.cpp
+  Requantization.cpp
   Segments.cpp
   LINK SnpuDialect SummaDialect SummaExecution)

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 
 using namespace mlir;
 using namespace summa;
@@ -19,8 +20,7 @@ static int64_t signedAt(const Tensor &tensor, int64_t index) {
 
 static uint64_t unsignedAt(const Tensor &tensor, int64_t index) {
   const int64_t value = tensor.getInt(index);
-  return tensor.type() == ElementType::I32 ? static_cast<uint32_t>(value)
-                                           : static_cast<uint64_t>(value);
+  return value & llvm::maxUIntN(bitWidth(tensor.type()));
 }
 
 static llvm::Error checkSameShapes(Operands operands) {
@@ -149,6 +149,22 @@ static void addIntegerOps(OpTable &table) {
   addBinary<arith::MinSIOp, signedAt>(
       table, [](int64_t a, int64_t b) { return std::min(a, b); });
   addElementwise<arith::CmpIOp>(table, compareIntegers);
+
+  const auto amountAt = [](Operands operands, int64_t i) {
+    return unsignedAt(operands[1], i) % bitWidth(operands[1].type());
+  };
+  addElementwise<arith::ShLIOp>(table, [=](auto, Operands operands, int64_t i) {
+    return unsignedAt(operands[0], i) << amountAt(operands, i);
+  });
+  addElementwise<arith::ShRSIOp>(
+      table, [=](auto, Operands operands, int64_t i) {
+        return signedAt(operands[0], i) >> amountAt(operands, i);
+      });
+  addElementwise<math::CountLeadingZerosOp>(
+      table, [](auto, Operands operands, int64_t i) {
+        return bitWidth(operands[0].type()) -
+               llvm::bit_width(unsignedAt(operands[0], i));
+      });
 }
 
 /// Storing an element rounds or wraps it to the result's type.
@@ -170,6 +186,10 @@ static void addCasts(OpTable &table) {
 void interpreter::addArithmeticOps(OpTable &table) {
   table.add<arith::ConstantOp>(evaluateConstant);
   table.add<arith::SelectOp>(evaluateSelect);
+  table.add<quant::StorageCastOp>(
+      [](quant::StorageCastOp op, Operands operands) -> llvm::Expected<Tensor> {
+        return operands[0].retyped(elementTypeOf(op));
+      });
   addFloatOps(table);
   addIntegerOps(table);
   addCasts(table);

@@ -13,6 +13,8 @@
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Runtime/Runtime.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
 using namespace mlir;
 using namespace summa;
 using namespace summa::interpreter;
@@ -35,6 +37,72 @@ static Expected<Tensor> evaluateReduceSum(snpu::ReduceSumOp op,
       result->setInt(i, sum.value());
     });
   return result;
+}
+
+static Expected<Tensor> evaluateReduce(snpu::ReduceOp op, Operands operands) {
+  const Tensor &input = operands[0];
+  const Reduction reduction(input.shape(), op.getAxes());
+  Expected<Tensor> result =
+      Tensor::allocate(input.type(), reduction.resultShape(op.getKeepDims()));
+  if (result)
+    reduction.fold(Extreme(input, op.getKind() == snpu::ReduceKind::Min),
+                   [&](int64_t i, const Extreme &extreme) {
+                     setNumber(*result, i, extreme.value());
+                   });
+  return result;
+}
+
+static Expected<Tensor> evaluateTranspose(snpu::TransposeOp op,
+                                          Operands operands) {
+  const Tensor &input = operands[0];
+  return copyStrided(
+      input, applyPermutation(input.shape(), op.getPerm()),
+      applyPermutation(rowMajorStrides(input.shape()), op.getPerm()));
+}
+
+static Expected<Tensor> evaluatePad(snpu::PadOp op, Operands operands) {
+  const Tensor &input = operands[0];
+  Shape shape(input.shape());
+  for (auto [extent, amount] : llvm::zip_equal(shape, op.getHigh()))
+    if (llvm::AddOverflow(extent, amount, extent))
+      return makeError(
+          "expected padded extents that fit i64, found a larger one");
+  const auto fill = [&](auto number) {
+    return generate(input.type(), shape, [&](int64_t) { return number; });
+  };
+  Expected<Tensor> result =
+      isFloat(input.type())
+          ? fill(cast<FloatAttr>(op.getValue()).getValueAsDouble())
+          : fill(cast<IntegerAttr>(op.getValue()).getValue().getSExtValue());
+  int64_t next = 0;
+  if (result)
+    forEachOffset(input.shape(), rowMajorStrides(shape), [&](int64_t place) {
+      copyElements(*result, place, input, next++);
+    });
+  return result;
+}
+
+static Expected<Tensor> evaluateRescale(snpu::RescaleOp op, Operands operands) {
+  const Tensor input = op.getInputUnsigned()
+                           ? operands[0].retyped(ElementType::U8)
+                           : operands[0];
+  const int64_t bits = bitWidth(elementTypeOf(op));
+  const int64_t least = op.getOutputUnsigned() ? 0 : llvm::minIntN(bits);
+  const int64_t greatest =
+      op.getOutputUnsigned() ? UINT8_MAX : llvm::maxIntN(bits);
+  const int64_t multiplier = op.getMultiplier();
+  const int64_t shift = op.getShift();
+  const int64_t inputZero = op.getInputZpAttr().getInt();
+  const int64_t outputZero = op.getOutputZpAttr().getInt();
+  const int64_t nudge =
+      op.getRounding() == snpu::Rounding::Double && shift > 31 ? 1 << 30 : 0;
+  return generate(elementTypeOf(op), input.shape(), [&](int64_t i) {
+    const int64_t value = input.getInt(i) - inputZero;
+    const int64_t round =
+        (int64_t{1} << (shift - 1)) + (value < 0 ? -nudge : nudge);
+    return std::clamp((((value * multiplier) + round) >> shift) + outputZero,
+                      least, greatest);
+  });
 }
 
 /// A filter or a bias, repeated to the shape of the input.
@@ -208,6 +276,10 @@ static llvm::Error evaluateCheckOffsets(snpu::CheckOffsetsOp,
 
 void interpreter::addSnpuOps(OpTable &table) {
   table.add<snpu::ReduceSumOp>(evaluateReduceSum);
+  table.add<snpu::ReduceOp>(evaluateReduce);
+  table.add<snpu::TransposeOp>(evaluateTranspose);
+  table.add<snpu::PadOp>(evaluatePad);
+  table.add<snpu::RescaleOp>(evaluateRescale);
   table.add<snpu::ScaleOp>(evaluateScale);
   table.add<snpu::SegmentLengthsOp>(evaluateSegmentLengths);
   table.add<snpu::SegmentReduceOp>(evaluateSegmentReduce);

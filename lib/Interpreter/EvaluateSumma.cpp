@@ -8,6 +8,7 @@
 #include "Interpreter/Checks.h"
 #include "Interpreter/Folds.h"
 #include "Interpreter/Loops.h"
+#include "Interpreter/Requantization.h"
 #include "Interpreter/Segments.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
@@ -41,11 +42,17 @@ static Expected<Tensor> sumAndDivide(Value value, const Tensor &input,
     return makeError(
         "expected at least one element in an integer mean, found none");
   const int64_t rank = cast<ShapedType>(value.getType()).getRank();
-  Expected<Tensor> result =
-      Tensor::allocate(input.type(), reducedShape(reduction, keepDims, rank));
+  Expected<Tensor> result = Tensor::allocate(
+      elementTypeOf(value), reducedShape(reduction, keepDims, rank));
   if (!result)
     return result;
-  if (isFloat(input.type()))
+  const int64_t count = reduction.count();
+  if (const auto quantized = Requantization::of(value.getDefiningOp()))
+    reduction.fold(IntegerSum(input), [&](int64_t i, const auto &sum) {
+      result->setInt(i, divisor == 1 ? quantized->ofSum(sum.value(), count)
+                                     : quantized->ofMean(sum.value(), count));
+    });
+  else if (isFloat(input.type()))
     reduction.fold(CompensatedSum(input), [&](int64_t i, const auto &sum) {
       result->setFloat(i, sum.value() / divisor);
     });
@@ -153,7 +160,8 @@ static void poolSums(PoolType type, const Tensor &input, const Tensor &offsets,
                });
 }
 
-static Expected<Results> evaluatePool(SequencePoolOp op, Operands operands) {
+/// In the type of the input.
+static Expected<Results> pool(SequencePoolOp op, Operands operands) {
   const Tensor &input = operands[0];
   const Tensor &offsets = operands[1];
   const PoolType type = op.getPoolType();
@@ -172,6 +180,36 @@ static Expected<Results> evaluatePool(SequencePoolOp op, Operands operands) {
         setNumber(*result, (segment.number * width) + column, pad);
   });
   return Results{*result};
+}
+
+static Expected<Results> evaluatePool(SequencePoolOp op, Operands operands) {
+  Expected<Results> results = pool(op, operands);
+  const auto quantized = Requantization::of(op);
+  if (!results || !quantized)
+    return results;
+  const Tensor picked = results->front();
+  Expected<Tensor> result =
+      Tensor::allocate(elementTypeOf(op.getResult()), picked.shape());
+  if (!result)
+    return result.takeError();
+  const PoolType type = op.getPoolType();
+  const int64_t pad = quantized->ofReal(op.getPadValue().convertToDouble());
+  const auto finish = [&](int64_t i, int64_t sum, int64_t length) {
+    if (length == 0)
+      return pad;
+    if (type == PoolType::Sum)
+      return quantized->ofSum(sum, length);
+    if (type == PoolType::Average)
+      return quantized->ofMean(sum, length);
+    return type == PoolType::Sqrt ? quantized->ofRootMean(sum, length)
+                                  : quantized->ofElement(picked.getInt(i));
+  };
+  foldSegments(operands[1], rowWidth(*result), IntegerSum(operands[0]),
+               [&](int64_t i, const Segment &segment, const IntegerSum &sum) {
+                 result->setInt(i, finish(i, sum.value(), segment.length()));
+               });
+  results->front() = *result;
+  return results;
 }
 
 static llvm::Error checkMaxIndex(const Tensor &index, const Tensor &offsets) {

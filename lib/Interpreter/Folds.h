@@ -68,6 +68,26 @@ private:
   uint64_t sum = 0;
 };
 
+/// The greatest or the least element, where NaN wins and -0 is less than +0.
+class Extreme {
+public:
+  Extreme(const Tensor &input, bool isMin)
+      : input(&input), sign(isMin ? -1 : 1) {}
+
+  void add(int64_t element, int64_t) {
+    const long double value = sign * input->getFloat(element);
+    if (std::isnan(value) || value > best ||
+        (value == best && std::signbit(best)))
+      best = value;
+  }
+  long double value() const { return sign * best; }
+
+private:
+  const Tensor *input;
+  long double sign;
+  long double best = -HUGE_VALL;
+};
+
 /// Finds the first NaN, or else the first of the greatest values.
 class FirstMax {
 public:

@@ -59,9 +59,8 @@ static LogicalResult checkSupported(Operation *op) {
   for (const Type type : op->getResultTypes()) {
     if (!isSupported(type))
       return op->emitOpError("must give an index, or a scalar or ranked tensor "
-                             "of f16, bf16, f32, f64, i1, i32 or i64, but "
-                             "gives ")
-             << type;
+                             "of ")
+             << kElementTypeNames << ", but gives " << type;
     if (auto tensor = dyn_cast<RankedTensorType>(type);
         tensor && tensor.getShape().size() > kMaxRank)
       return op->emitOpError("gives a tensor of rank ")

@@ -57,12 +57,16 @@ inline void copyElements(const Tensor &to, int64_t toIndex, const Tensor &from,
               count * width);
 }
 
+inline int64_t bitWidth(ElementType type) {
+  return type == ElementType::I1 ? 1 : 8 * byteWidth(type);
+}
+
 /// Truncates toward zero and saturates at the ends of the signed `type`. A NaN
 /// gives 0.
 inline int64_t toInteger(ElementType type, long double value) {
   if (std::isnan(value))
     return 0;
-  const int64_t bits = type == ElementType::I1 ? 1 : 8 * byteWidth(type);
+  const int64_t bits = bitWidth(type);
   return static_cast<int64_t>(
       std::clamp<long double>(value, llvm::minIntN(bits), llvm::maxIntN(bits)));
 }

@@ -65,7 +65,7 @@ private:
 
 void addSummaOps(OpTable &table);
 void addSnpuOps(OpTable &table);
-/// Those of `arith` and `math`.
+/// Those of `arith`, `math` and `quant`.
 void addArithmeticOps(OpTable &table);
 void addTensorOps(OpTable &table);
 

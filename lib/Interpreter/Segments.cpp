@@ -25,8 +25,8 @@ Expected<Results> interpreter::maxOfSegments(mlir::Operation *op,
                                              long double ifEmpty) {
   Results results;
   for (const mlir::Value result : op->getResults()) {
-    Expected<Tensor> tensor =
-        allocatePerSegment(elementTypeOf(result), input, offsets);
+    Expected<Tensor> tensor = allocatePerSegment(
+        results.empty() ? input.type() : elementTypeOf(result), input, offsets);
     if (!tensor)
       return tensor.takeError();
     results.push_back(*tensor);

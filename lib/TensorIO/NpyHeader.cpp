@@ -21,10 +21,11 @@ struct Dtype {
 
 /// NumPy has no bf16. It stores that of ml_dtypes as two opaque bytes.
 constexpr Dtype kDtypes[] = {
-    {ElementType::I1, "b1", "bool"},    {ElementType::I32, "i4", "int32"},
-    {ElementType::I64, "i8", "int64"},  {ElementType::F16, "f2", "float16"},
-    {ElementType::BF16, "V2", "V2"},    {ElementType::F32, "f4", "float32"},
-    {ElementType::F64, "f8", "float64"}};
+    {ElementType::I1, "b1", "bool"},     {ElementType::I8, "i1", "int8"},
+    {ElementType::U8, "u1", "uint8"},    {ElementType::I16, "i2", "int16"},
+    {ElementType::I32, "i4", "int32"},   {ElementType::I64, "i8", "int64"},
+    {ElementType::F16, "f2", "float16"}, {ElementType::BF16, "V2", "V2"},
+    {ElementType::F32, "f4", "float32"}, {ElementType::F64, "f8", "float64"}};
 
 constexpr char kNativeOrder = sys::IsLittleEndianHost ? '<' : '>';
 

@@ -6,10 +6,12 @@ summa_executable(summa-execution-tests
   CasesTest.cpp
   ChecksTest.cpp
   Data.cpp
+  FittingOpsTest.cpp
   GuardedCopy.cpp
   Harness.cpp
   Main.cpp
   MemoryTest.cpp
+  QuantizedTest.cpp
   RandomGraphs.cpp
   RandomOps.cpp
   RandomTest.cpp

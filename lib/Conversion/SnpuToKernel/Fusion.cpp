@@ -95,7 +95,7 @@ void Planner::place(const Node *node) {
     placeView(node, *view);
   } else if (node->as<Fold>()) {
     placeFold(node);
-  } else if (node->as<Reshape>()) {
+  } else if (node->as<Reshape>() || node->as<Pad>()) {
     store(node->operands[0]);
   } else if (node->as<Gather>()) {
     store(node->operands[0]);

@@ -132,7 +132,30 @@ const Node *Graph::gather(const Node *table, const Node *indices) {
              {table, convert(indices, builder.getI64Type())});
 }
 
-const Node *Graph::sum(const Node *input, ArrayRef<int64_t> axes) {
+const Node *Graph::transpose(const Node *input, ArrayRef<int64_t> order) {
+  View view;
+  view.dims.resize(order.size());
+  Shape shape;
+  for (const auto [dim, source] : llvm::enumerate(order)) {
+    view.dims[source].follows = static_cast<int64_t>(dim);
+    shape.push_back(input->shape[source]);
+  }
+  return add(view, input->type, shape, input);
+}
+
+const Node *Graph::pad(const Node *input, ArrayRef<int64_t> amounts,
+                       Value value) {
+  Shape shape = input->shape;
+  for (auto [extent, amount] : llvm::zip_equal(shape, amounts))
+    if (amount != 0)
+      extent = host.toExtent(
+          host.subtract(host.toValue(extent), host.constant(-amount)));
+  host.requireCountable(shape);
+  return add(Pad{value}, input->type, shape, input);
+}
+
+const Node *Graph::fold(Combiner combiner, const Node *input,
+                        ArrayRef<int64_t> axes) {
   Shape kept;
   bool combines = false;
   for (const int64_t dim : llvm::seq(input->rank())) {
@@ -145,7 +168,7 @@ const Node *Graph::sum(const Node *input, ArrayRef<int64_t> axes) {
     return reshape(input, kept);
   // The input may be empty while its kept extents are huge.
   host.requireCountable(kept);
-  return add(Fold{Combiner::Sum, SmallVector<int64_t>(axes)}, input->type, kept,
+  return add(Fold{combiner, SmallVector<int64_t>(axes)}, input->type, kept,
              input);
 }
 

@@ -35,8 +35,8 @@ struct Iota {
 struct Map {
   ScalarOp op;
 };
-/// The operand, indexed differently: a broadcast, a slice, or a reshape that
-/// only adds or drops extents of 1.
+/// The operand, indexed differently: a broadcast, a slice, a transpose, or a
+/// reshape that only adds or drops extents of 1.
 struct View {
   /// How to index one dimension of the operand.
   struct Dim {
@@ -53,6 +53,10 @@ struct View {
 struct Reshape {};
 /// Rows of operand 0 picked by operand 1 (i64); zeros where there is none.
 struct Gather {};
+/// Operand 0 in the first corner, and `value` (a scalar) around it.
+struct Pad {
+  mlir::Value value;
+};
 /// Operand 0 combined over `axes`, which the result lacks. With offsets as
 /// operand 1, it is combined over the rows of each segment instead.
 struct Fold {
@@ -70,7 +74,7 @@ struct Check {
 
 struct Node {
   using Kind = std::variant<Source, Splat, Iota, Map, View, Reshape, Gather,
-                            Fold, FoldRow, Spread, Check>;
+                            Pad, Fold, FoldRow, Spread, Check>;
   template <typename T>
   const T *as() const {
     return std::get_if<T>(&kind);
@@ -111,7 +115,11 @@ public:
   /// A node with the same elements that can have a buffer of its own.
   const Node *copy(const Node *input);
   const Node *gather(const Node *table, const Node *indices);
-  const Node *sum(const Node *input, llvm::ArrayRef<int64_t> axes);
+  const Node *transpose(const Node *input, llvm::ArrayRef<int64_t> order);
+  const Node *pad(const Node *input, llvm::ArrayRef<int64_t> amounts,
+                  mlir::Value value);
+  const Node *fold(Combiner combiner, const Node *input,
+                   llvm::ArrayRef<int64_t> axes);
   const Node *foldSegments(Combiner combiner, const Node *input,
                            const Node *offsets);
   const Node *foldRow(const Node *max);

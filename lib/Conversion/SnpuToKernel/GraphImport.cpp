@@ -6,6 +6,7 @@
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -21,8 +22,8 @@ bool isElementwise(Operation *op) {
   return isa<AddFOp, SubFOp, MulFOp, DivFOp, NegFOp, MaximumFOp, MinimumFOp,
              AddIOp, SubIOp, MulIOp, DivSIOp, MaxSIOp, MinSIOp, AndIOp, OrIOp,
              XOrIOp, CmpIOp, CmpFOp, SelectOp, ExtFOp, TruncFOp, ExtSIOp,
-             ExtUIOp, TruncIOp, SIToFPOp, FPToSIOp, IndexCastOp, math::SqrtOp>(
-      op);
+             ExtUIOp, TruncIOp, SIToFPOp, FPToSIOp, IndexCastOp, ShLIOp,
+             ShRSIOp, math::SqrtOp, math::CountLeadingZerosOp>(op);
 }
 
 LogicalResult checkResultTypes(Operation *op) {
@@ -33,9 +34,8 @@ LogicalResult checkResultTypes(Operation *op) {
              << kMaxRank << ", found " << tensor.getRank();
     if (!type.isIndex() &&
         !toElementType(tensor ? tensor.getElementType() : type))
-      return op->emitOpError("expected scalars or ranked tensors of i1, i32, "
-                             "i64, f16, bf16, f32 or f64, found ")
-             << type;
+      return op->emitOpError("expected scalars or ranked tensors of ")
+             << kElementTypeNames << ", found " << type;
   }
   return success();
 }
@@ -58,7 +58,14 @@ private:
   void import(tensor::CastOp op) { define(op, node(op.getSource())); }
   void import(tensor::CollapseShapeOp op);
   void import(tensor::ExpandShapeOp op);
-  void import(snpu::ReduceSumOp op);
+  LogicalResult import(quant::StorageCastOp op);
+  template <typename Op>
+  void importFold(Op op, Combiner combiner);
+  void import(snpu::ReduceSumOp op) { importFold(op, Combiner::Sum); }
+  void import(snpu::ReduceOp op);
+  void import(snpu::TransposeOp op);
+  void import(snpu::PadOp op);
+  void import(snpu::RescaleOp op);
   void import(snpu::ScaleOp op);
   void import(snpu::SegmentLengthsOp op);
   void import(snpu::SegmentReduceOp op);
@@ -69,10 +76,13 @@ private:
   void import(snpu::CheckOp op);
   void import(snpu::CheckOffsetsOp op);
 
-  /// The element type of a tensor or scalar, with i64 for `index`.
+  /// The element type of a tensor or scalar, with i64 for `index` and the
+  /// storage of a quantized type.
   Type elementOf(Value value) const;
-  /// `input` in the type that accumulates `result`: f32 for the half types.
+  /// `input` in the type that accumulates `result`: 32 bits wide at least.
   const Node *widenFor(Value result, Value input);
+  /// Makes the identity of a widened integer max or min that of `result`.
+  const Node *narrowIdentity(const Node *fold, Value result);
   /// A tensor, or a scalar repeated over `shape`.
   const Node *nodeOrSplat(Value value, const Shape &shape);
   Value scalar(OpFoldResult value);
@@ -102,14 +112,31 @@ void Importer::define(Value tensor, const Node *node) {
 
 Type Importer::elementOf(Value value) const {
   const Type type = getElementTypeOrSelf(value);
-  return type.isIndex() ? builder.getI64Type() : type;
+  return type.isIndex() ? builder.getI64Type() : storageOf(type);
 }
 
 const Node *Importer::widenFor(Value result, Value input) {
   const Type type = elementOf(result);
-  return graph.convert(node(input), type.getIntOrFloatBitWidth() == 16
-                                        ? builder.getF32Type()
-                                        : type);
+  if (type.getIntOrFloatBitWidth() >= 32)
+    return graph.convert(node(input), type);
+  return graph.convert(node(input), type.isInteger()
+                                        ? Type(builder.getI32Type())
+                                        : builder.getF32Type());
+}
+
+const Node *Importer::narrowIdentity(const Node *fold, Value result) {
+  const Type type = elementOf(result);
+  const auto *kind = fold->as<Fold>();
+  if (!kind || kind->combiner == Combiner::Sum || !type.isInteger() ||
+      type == fold->type)
+    return fold;
+  const bool isMin = kind->combiner == Combiner::Min;
+  const unsigned bits = type.getIntOrFloatBitWidth();
+  const Value identity = host.constant(builder.getIntegerAttr(
+      fold->type, isMin ? llvm::maxIntN(bits) : llvm::minIntN(bits)));
+  return graph.map(isMin ? host.op<arith::MinSIOp>()
+                         : host.op<arith::MaxSIOp>(),
+                   fold->type, {fold, graph.splat(identity, fold->shape)});
 }
 
 const Node *Importer::nodeOrSplat(Value value, const Shape &shape) {
@@ -151,10 +178,11 @@ LogicalResult Importer::import(Operation *op) {
   if (isElementwise(op))
     return importElementwise(op);
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<arith::ConstantOp, tensor::DimOp, tensor::ExtractSliceOp>(
-          [&](auto typed) { return import(typed); })
+      .Case<arith::ConstantOp, tensor::DimOp, tensor::ExtractSliceOp,
+            quant::StorageCastOp>([&](auto typed) { return import(typed); })
       .Case<tensor::SplatOp, tensor::CastOp, tensor::CollapseShapeOp,
-            tensor::ExpandShapeOp, snpu::ReduceSumOp, snpu::ScaleOp,
+            tensor::ExpandShapeOp, snpu::ReduceSumOp, snpu::ReduceOp,
+            snpu::TransposeOp, snpu::PadOp, snpu::RescaleOp, snpu::ScaleOp,
             snpu::SegmentLengthsOp, snpu::SegmentReduceOp,
             snpu::SegmentBroadcastOp, snpu::GatherOp, snpu::BroadcastOp,
             snpu::IotaOp, snpu::CheckOp, snpu::CheckOffsetsOp>([&](auto typed) {
@@ -251,6 +279,13 @@ LogicalResult Importer::import(tensor::ExtractSliceOp op) {
   return success();
 }
 
+LogicalResult Importer::import(quant::StorageCastOp op) {
+  if (!isa<TensorType>(op.getType()))
+    return op.emitOpError("expected a tensor, found ") << op.getType();
+  define(op, node(op.getInput()));
+  return success();
+}
+
 void Importer::import(tensor::SplatOp op) {
   define(op,
          graph.splat(scalar(op.getInput()), shapeOf(op, op.getDynamicSizes())));
@@ -286,16 +321,69 @@ void Importer::import(tensor::ExpandShapeOp op) {
 // snpu
 //===----------------------------------------------------------------------===//
 
-void Importer::import(snpu::ReduceSumOp op) {
+template <typename Op>
+void Importer::importFold(Op op, Combiner combiner) {
   const Node *input = widenFor(op, op.getInput());
-  const Node *sum = graph.sum(input, op.getAxes());
+  const Node *folded =
+      narrowIdentity(graph.fold(combiner, input, op.getAxes()), op);
   if (op.getKeepDims()) {
     Shape shape = input->shape;
     for (const int64_t axis : op.getAxes())
       shape[axis] = 1;
-    sum = graph.reshape(sum, shape);
+    folded = graph.reshape(folded, shape);
   }
-  define(op, sum);
+  define(op, folded);
+}
+
+void Importer::import(snpu::ReduceOp op) {
+  importFold(op, op.getKind() == snpu::ReduceKind::Max ? Combiner::Max
+                                                       : Combiner::Min);
+}
+
+void Importer::import(snpu::TransposeOp op) {
+  define(op, graph.transpose(node(op.getInput()), op.getPerm()));
+}
+
+void Importer::import(snpu::PadOp op) {
+  define(op, graph.pad(node(op.getInput()), op.getHigh(),
+                       host.constant(op.getValue())));
+}
+
+void Importer::import(snpu::RescaleOp op) {
+  const Type i64 = builder.getI64Type();
+  const Node *value = node(op.getInput());
+  const auto number = [&](int64_t constant) {
+    return graph.splat(host.constant(constant), value->shape);
+  };
+  const auto apply = [&](const ScalarOp &scalarOp, const Node *other) {
+    value = graph.map(scalarOp, i64, {value, other});
+  };
+
+  value = op.getInputUnsigned()
+              ? graph.map(host.op<arith::ExtUIOp>(), i64, value)
+              : graph.convert(value, i64);
+  apply(host.op<arith::SubIOp>(), number(op.getInputZpAttr().getInt()));
+  const int64_t half = int64_t{1} << (op.getShift() - 1);
+  const Node *round = number(half);
+  if (op.getRounding() == snpu::Rounding::Double && op.getShift() > 31) {
+    constexpr int64_t kSecondHalf = int64_t{1} << 30;
+    const Node *isNegative =
+        graph.map(host.comparison(arith::CmpIPredicate::slt),
+                  builder.getI1Type(), {value, number(0)});
+    round = graph.map(
+        host.op<arith::SelectOp>(), i64,
+        {isNegative, number(half - kSecondHalf), number(half + kSecondHalf)});
+  }
+  apply(host.op<arith::MulIOp>(), number(op.getMultiplier()));
+  apply(host.op<arith::AddIOp>(), round);
+  apply(host.op<arith::ShRSIOp>(), number(op.getShift()));
+  apply(host.op<arith::AddIOp>(), number(op.getOutputZpAttr().getInt()));
+
+  const unsigned bits = elementOf(op).getIntOrFloatBitWidth();
+  const int64_t least = op.getOutputUnsigned() ? 0 : llvm::minIntN(bits);
+  apply(host.op<arith::MaxSIOp>(), number(least));
+  apply(host.op<arith::MinSIOp>(), number(least + llvm::maxUIntN(bits)));
+  define(op, value);
 }
 
 void Importer::import(snpu::ScaleOp op) {
@@ -325,9 +413,10 @@ void Importer::import(snpu::SegmentLengthsOp op) {
 
 void Importer::import(snpu::SegmentReduceOp op) {
   const Node *fold = graph.foldSegments(
-      op.getKind() == snpu::SegmentKind::Max ? Combiner::Max : Combiner::Sum,
+      op.getKind() == snpu::SegmentKind::Max ? Combiner::FirstMax
+                                             : Combiner::Sum,
       widenFor(op.getResult(), op.getInput()), node(op.getOffsets()));
-  define(op.getResult(), fold);
+  define(op.getResult(), narrowIdentity(fold, op.getResult()));
   if (op.getIndex())
     define(op.getIndex(), graph.foldRow(fold));
 }

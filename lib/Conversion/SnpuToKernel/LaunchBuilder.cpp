@@ -50,6 +50,8 @@ private:
   Value element(const Node *node, const Subscripts &at);
   Value compute(const Node *node, const Subscripts &at);
   Value computeGather(const Node *node, const Subscripts &at);
+  Value computePad(const Node *node, const Subscripts &at);
+  Value indexOf(const Subscript &subscript);
   FoldOp computeFold(const Node *node);
   Value load(const Node *node, const Subscripts &at, Value guard = nullptr);
   /// The position and offset (or null) of an element in a compact buffer.
@@ -153,10 +155,8 @@ Value LaunchBuilder::element(const Node *node, const Subscripts &at) {
 Value LaunchBuilder::compute(const Node *node, const Subscripts &at) {
   if (const auto *splat = node->as<Splat>())
     return splat->scalar;
-  if (const auto *iota = node->as<Iota>()) {
-    const auto [position, offset] = address({1}, {at[iota->dim]});
-    return add(position, offset);
-  }
+  if (const auto *iota = node->as<Iota>())
+    return indexOf(at[iota->dim]);
   if (const auto *map = node->as<Map>()) {
     const auto operands = llvm::map_to_vector(
         node->operands, [&](const Node *input) { return element(input, at); });
@@ -177,6 +177,8 @@ Value LaunchBuilder::compute(const Node *node, const Subscripts &at) {
   }
   if (node->as<Gather>())
     return computeGather(node, at);
+  if (node->as<Pad>())
+    return computePad(node, at);
   if (node->as<FoldRow>())
     return computeFold(node->operands[0]).getRow();
   return computeFold(node).getResult();
@@ -194,12 +196,38 @@ Value LaunchBuilder::computeGather(const Node *node, const Subscripts &at) {
   return load(table, inner, exists);
 }
 
+Value LaunchBuilder::indexOf(const Subscript &subscript) {
+  const auto [position, offset] = address({1}, {subscript});
+  return add(position, offset);
+}
+
+Value LaunchBuilder::computePad(const Node *node, const Subscripts &at) {
+  const Node *input = node->operands[0];
+  Value exists;
+  for (const auto [subscript, inner, outer] :
+       llvm::zip_equal(at, input->shape, node->shape)) {
+    if (inner == outer)
+      continue;
+    const Value isInside =
+        arith::CmpIOp::create(inside, node->loc, arith::CmpIPredicate::slt,
+                              indexOf(subscript), host.toValue(inner));
+    exists = exists ? arith::AndIOp::create(inside, node->loc, exists, isInside)
+                    : isInside;
+  }
+  const Value value = load(input, at, exists);
+  if (!exists)
+    return value;
+  return arith::SelectOp::create(inside, node->loc, exists, value,
+                                 node->as<Pad>()->value);
+}
+
 FoldOp LaunchBuilder::computeFold(const Node *node) {
   if (const FoldOp known = folds.lookup(node))
     return known;
   const Combiner combiner = node->as<Fold>()->combiner;
   const Value input = element(node->operands[0], everyPoint);
-  const Type row = combiner == Combiner::Max ? inside.getI64Type() : Type();
+  const Type row =
+      combiner == Combiner::FirstMax ? inside.getI64Type() : Type();
   return folds[node] = FoldOp::create(inside, node->loc, node->type, row,
                                       combiner, input);
 }

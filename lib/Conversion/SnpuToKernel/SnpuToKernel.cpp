@@ -21,15 +21,18 @@ func::FuncOp createProgram(func::FuncOp function, const Signature &signature) {
                                                   function.getResultTypes())) {
     const auto tensor = cast<RankedTensorType>(type);
     types.push_back(
-        MemRefType::get(tensor.getShape(), tensor.getElementType()));
+        MemRefType::get(tensor.getShape(), storageOf(tensor.getElementType())));
   }
   auto program =
       func::FuncOp::create(builder, function.getLoc(), function.getName(),
                            builder.getFunctionType(types, {}));
   unsigned index = 0;
   for (const Port &port :
-       llvm::concat<const Port>(signature.inputs, signature.outputs))
+       llvm::concat<const Port>(signature.inputs, signature.outputs)) {
+    if (port.type == ElementType::U8)
+      program.setArgAttr(index, kUnsignedAttr, builder.getUnitAttr());
     program.setArgAttr(index++, kNameAttr, builder.getStringAttr(port.name));
+  }
   program.addEntryBlock();
   return program;
 }

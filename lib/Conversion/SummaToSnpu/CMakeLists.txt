@@ -1,4 +1,5 @@
 summa_library(SummaToSnpu
+  Quantized.cpp
   Reductions.cpp
   Sequences.cpp
   SnpuBuilder.cpp

@@ -1,7 +1,7 @@
 //===- Reductions.cpp - Lowering of means, sums and their gradients -------===//
 
 #include "Conversion/SummaToSnpu/Patterns.h"
-#include "Conversion/SummaToSnpu/SnpuBuilder.h"
+#include "Conversion/SummaToSnpu/Quantized.h"
 #include "Dialect/Summa/IR/Reduction.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
@@ -21,7 +21,8 @@ class ReductionBuilder : public SnpuBuilder {
 public:
   template <typename OpT>
   ReductionBuilder(OpBuilder &builder, OpT op)
-      : SnpuBuilder(builder, op), x(op.getX()), reduction(getReduction(op)) {}
+      : SnpuBuilder(builder, op), x(toSignedStorage(*this, op.getX())),
+        reduction(getReduction(op)) {}
 
   /// The dimension of x that each dimension of the reduced shape lies along.
   SmallVector<int64_t> getKeptDims() const {
@@ -60,6 +61,18 @@ public:
                                      reduction.keepDims);
   }
 
+  /// The same for quantized values.
+  Value sum(const Requantizer &requantizer, Requantizer::Divisor divisor) {
+    if (reduction.axes.empty())
+      return requantizer.convert(x);
+    std::optional<int64_t> known = getStaticCount();
+    return requantizer.sum(
+        [&](Type accumulator) { return sum(accumulator); },
+        {known, known ? Value() : buildCount(),
+         [&](Value scalar) { return splat(scalar, getReduced()); }},
+        divisor);
+  }
+
 private:
   Value x;
   Reduction reduction;
@@ -88,12 +101,23 @@ static Value buildFloatMean(ReductionBuilder &b, Type element) {
                                  meanScaleAxis);
 }
 
+static void checkCount(ReductionBuilder &b, Value count) {
+  b.check(b.compare(arith::CmpIPredicate::ne, count,
+                    b.getScalar(0, b.getI64Type())),
+          "expected at least one element in an integer mean, found none");
+}
+
+static Value buildQuantizedMean(ReductionBuilder &b,
+                                const Requantizer &requantizer) {
+  if (b.getStaticCount().value_or(0) == 0)
+    checkCount(b, b.buildCount());
+  return b.sum(requantizer, Requantizer::Divisor::Count);
+}
+
 static Value buildIntegerMean(ReductionBuilder &b, Type element) {
   Value count = b.buildCount();
   if (b.getStaticCount().value_or(0) == 0)
-    b.check(b.compare(arith::CmpIPredicate::ne, count,
-                      b.getScalar(0, b.getI64Type())),
-            "expected at least one element in an integer mean, found none");
+    checkCount(b, count);
   Value sum = b.sum(b.getI64Type());
   return b.convert(
       b.create<arith::DivSIOp>(sum, b.splat(count, b.getReduced())), element);
@@ -113,8 +137,12 @@ template <typename OpT>
 static LogicalResult lowerMean(OpT op, PatternRewriter &rewriter) {
   ReductionBuilder b(rewriter, op);
   Type element = op.getType().getElementType();
-  Value mean = element.isInteger() ? buildIntegerMean(b, element)
-                                   : buildFloatMean(b, element);
+  Value mean;
+  if (auto requantizer = Requantizer::of(b, op.getX(), op.getResult()))
+    mean = buildQuantizedMean(b, *requantizer);
+  else
+    mean = element.isInteger() ? buildIntegerMean(b, element)
+                               : buildFloatMean(b, element);
   rewriter.replaceOp(op, conformReduced(b, mean, op.getResult()));
   return success();
 }
@@ -124,7 +152,9 @@ static LogicalResult lowerSum(ReducePOp op, PatternRewriter &rewriter) {
   ReductionBuilder b(rewriter, op);
   Type element = op.getType().getElementType();
   Value sum = op.getX();
-  if (!op.getAxis().empty())
+  if (auto requantizer = Requantizer::of(b, op.getX(), op.getResult()))
+    sum = b.sum(*requantizer, Requantizer::Divisor::One);
+  else if (!op.getAxis().empty())
     sum = b.convert(b.sum(b.getSumType(element)), element);
   rewriter.replaceOp(op, conformReduced(b, sum, op.getResult()));
   return success();

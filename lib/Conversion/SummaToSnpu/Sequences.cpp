@@ -1,7 +1,7 @@
 //===- Sequences.cpp - Lowering of sequence_pool and its gradient ---------===//
 
 #include "Conversion/SummaToSnpu/Patterns.h"
-#include "Conversion/SummaToSnpu/SnpuBuilder.h"
+#include "Conversion/SummaToSnpu/Quantized.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
@@ -21,12 +21,15 @@ class SequenceBuilder : public SnpuBuilder {
 public:
   template <typename OpT>
   SequenceBuilder(OpBuilder &builder, OpT op)
-      : SnpuBuilder(builder, op), x(op.getX()), offsets(op.getOffsets()),
-        rows(getExtent(x, 0)) {
+      : SnpuBuilder(builder, op), x(toSignedStorage(*this, op.getX())),
+        offsets(op.getOffsets()), rows(getExtent(x, 0)) {
     create<snpu::CheckOffsetsOp>(offsets, rows);
     if (Value index = op.getIndex(); index && mayExceedRowLimit(index, x))
       checkRowLimit(getRowLimit(index));
   }
+
+  /// Its signed storage, if it is quantized.
+  Value getX() const { return x; }
 
   /// The shape of x with one row per sequence.
   Extents getPooled() {
@@ -165,7 +168,7 @@ static Value buildScaledSum(SequenceBuilder &b, PoolType type, Type element) {
 
 /// The pooled rows before padding, then the index if `op` has one.
 static SmallVector<Value, 2> buildPool(SequenceBuilder &b, SequencePoolOp op) {
-  Value x = op.getX();
+  Value x = b.getX();
   Type element = getElementTypeOrSelf(x);
   switch (op.getPoolType()) {
   case PoolType::Average:
@@ -190,14 +193,41 @@ static SmallVector<Value, 2> buildPool(SequenceBuilder &b, SequencePoolOp op) {
   llvm_unreachable("unknown pool type");
 }
 
+static SmallVector<Value, 2>
+buildQuantizedPool(SequenceBuilder &b, SequencePoolOp op,
+                   const Requantizer &requantizer) {
+  using Divisor = Requantizer::Divisor;
+  PoolType type = op.getPoolType();
+  if (type == PoolType::Max || type == PoolType::First ||
+      type == PoolType::Last) {
+    SmallVector<Value, 2> results = buildPool(b, op);
+    results.front() = requantizer.convert(results.front());
+    return results;
+  }
+  int64_t rows = getShapeOf(b.getX()).front();
+  Requantizer::Count count = {
+      ShapedType::isStatic(rows) ? std::optional(rows) : std::nullopt,
+      b.getLengths(),
+      [&](Value perSequence) { return b.acrossColumns(perSequence); }};
+  Divisor divisor =
+      type == PoolType::Sqrt ? Divisor::RootOfCount : Divisor::Count;
+  return {requantizer.sum([&](Type accumulator) { return b.sum(accumulator); },
+                          count,
+                          type == PoolType::Sum ? Divisor::One : divisor)};
+}
+
 /// sequence_pool(x) -> select(length == 0, pad_value, pooled rows)
 static LogicalResult lowerPool(SequencePoolOp op, PatternRewriter &rewriter) {
   SequenceBuilder b(rewriter, op);
-  SmallVector<Value, 2> results = buildPool(b, op);
+  auto requantizer = Requantizer::of(b, op.getX(), op.getResult());
+  SmallVector<Value, 2> results =
+      requantizer ? buildQuantizedPool(b, op, *requantizer) : buildPool(b, op);
+  double pad = op.getPadValue().convertToDouble();
   // An empty sum is already zero.
   if (op.getPoolType() != PoolType::Sum || !op.getPadValue().isPosZero())
-    results.front() = b.padEmpty(
-        results.front(), op.getPadValue().convertToDouble(), b.getPooled());
+    results.front() = b.padEmpty(results.front(),
+                                 requantizer ? requantizer->quantize(pad) : pad,
+                                 b.getPooled());
   for (auto [value, result] : llvm::zip_equal(results, op.getResults()))
     value = b.conformResult(value, result);
   rewriter.replaceOp(op, results);

@@ -2,6 +2,7 @@
 
 #include "Conversion/SummaToSnpu/SnpuBuilder.h"
 
+#include "Conversion/SummaToSnpu/Quantized.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -69,6 +70,15 @@ Value SnpuBuilder::fill(double value, Type element, const Extents &extents) {
     return splat(getScalar(value, element), extents);
   return create<arith::ConstantOp>(
       DenseElementsAttr::get(type, convertNumber(value, element)));
+}
+
+Value SnpuBuilder::fillLike(int64_t value, Value like) {
+  auto number = IntegerAttr::get(getElementTypeOrSelf(like), value);
+  auto type = dyn_cast<RankedTensorType>(like.getType());
+  if (type && type.hasStaticShape())
+    return create<arith::ConstantOp>(DenseElementsAttr::get(type, number));
+  Value scalar = create<arith::ConstantOp>(number);
+  return type ? splat(scalar, getExtents(like)) : scalar;
 }
 
 Value SnpuBuilder::splat(Value scalar, const Extents &extents) {
@@ -152,5 +162,5 @@ Value SnpuBuilder::conformResult(Value value, Value result) {
   for (auto [dim, extent] : llvm::enumerate(getShapeOf(result)))
     if (ShapedType::isStatic(extent) && getTensorType(value).isDynamicDim(dim))
       checkExtent("result", value, dim, getIndex(extent));
-  return castTo(value, getShapeOf(result));
+  return fromSignedStorage(*this, castTo(value, getShapeOf(result)), result);
 }

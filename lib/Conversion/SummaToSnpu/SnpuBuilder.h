@@ -33,6 +33,7 @@ public:
     return OpT::create(builder, source->getLoc(), std::forward<Args>(args)...);
   }
 
+  mlir::Type getI32Type() { return builder.getI32Type(); }
   mlir::Type getI64Type() { return builder.getI64Type(); }
   mlir::Type getF64Type() { return builder.getF64Type(); }
   /// f32 for the floats narrower than that, i64 for integers.
@@ -50,6 +51,8 @@ public:
   mlir::Value getScalar(double value, mlir::Type type);
   /// The same in every element of a tensor.
   mlir::Value fill(double value, mlir::Type element, const Extents &extents);
+  /// An integer constant of the type and shape of a scalar or tensor.
+  mlir::Value fillLike(int64_t value, mlir::Value like);
   mlir::Value splat(mlir::Value scalar, const Extents &extents);
   /// `input` laid along `dims` of `extents`.
   mlir::Value broadcast(mlir::Value input, llvm::ArrayRef<int64_t> dims,
@@ -69,7 +72,7 @@ public:
   mlir::Value conformOperand(llvm::StringRef name, mlir::Value operand,
                              const Extents &extents);
   /// `value` cast to the type of `result`, after a check of each extent that
-  /// only that type states.
+  /// only that type states. A quantized result is given as its signed storage.
   mlir::Value conformResult(mlir::Value value, mlir::Value result);
 
 private:

@@ -3,7 +3,7 @@
 // Each function is named after the op and the constraint that it breaks.
 
 func.func @element_type(%x: tensor<4xi8>) {
-  // expected-error @+1 {{must be ranked tensor of f16, bf16, f32, f64, i32 or i64, but got 'tensor<4xi8>'}}
+  // expected-error @+1 {{must be ranked tensor of f16, bf16, f32, f64, i32 or i64, or of a per-tensor !quant.uniform over i8, u8 or i16, but got 'tensor<4xi8>'}}
   %0 = summa.mean %x : (tensor<4xi8>) -> tensor<1xi8>
   return
 }
@@ -11,7 +11,7 @@ func.func @element_type(%x: tensor<4xi8>) {
 // -----
 
 func.func @unranked(%x: tensor<*xf32>) {
-  // expected-error @+1 {{must be ranked tensor of f16, bf16, f32, f64, i32 or i64, but got 'tensor<*xf32>'}}
+  // expected-error @+1 {{must be ranked tensor of f16, bf16, f32, f64, i32 or i64, or of a per-tensor !quant.uniform over i8, u8 or i16, but got 'tensor<*xf32>'}}
   %0 = summa.mean %x : (tensor<*xf32>) -> tensor<1xf32>
   return
 }

@@ -78,9 +78,10 @@ LogicalResult StoreOp::verify() { return verifyPosition(*this, getPosition()); }
 LogicalResult FoldOp::verify() {
   if (getParentOp().getReduced().empty())
     return emitOpError("expected a launch with a reduced axis");
-  if (getCombiner() == Combiner::Max && !getParentOp().getOffsets())
-    return emitOpError("expected a ragged launch around a max");
-  if (getCombiner() != Combiner::Max && getRow())
-    return emitOpError("expected a row only from a max");
+  const bool isOrdered = getCombiner() == Combiner::FirstMax;
+  if (isOrdered && !getParentOp().getOffsets())
+    return emitOpError("expected a ragged launch around a first_max");
+  if (isOrdered != static_cast<bool>(getRow()))
+    return emitOpError("expected a row from a first_max, and from no other");
   return success();
 }

@@ -21,6 +21,9 @@ namespace summa::kernel {
 /// The attribute that gives each argument of a kernel program its name.
 constexpr llvm::StringLiteral kNameAttr = "kernel.name";
 
+/// Marks an argument whose i8 elements are unsigned to the caller.
+constexpr llvm::StringLiteral kUnsignedAttr = "kernel.unsigned";
+
 /// No tensor has this many elements, so no size in bytes overflows.
 constexpr int64_t kElementLimit = int64_t{1} << 56;
 

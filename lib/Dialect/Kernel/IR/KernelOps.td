@@ -167,7 +167,9 @@ def Kernel_StoreOp : Kernel_BodyOp<"store", [HoldsElementOf<"value">]> {
 }
 
 def Kernel_Combiner : I32EnumAttr<"Combiner", "how a fold combines elements", [
-    I32EnumAttrCase<"Sum", 0, "sum">, I32EnumAttrCase<"Max", 1, "max">]> {
+    I32EnumAttrCase<"Sum", 0, "sum">, I32EnumAttrCase<"Max", 1, "max">,
+    I32EnumAttrCase<"Min", 2, "min">,
+    I32EnumAttrCase<"FirstMax", 3, "first_max">]> {
   let cppNamespace = "::summa::kernel";
 }
 
@@ -175,9 +177,10 @@ def Kernel_FoldOp : Kernel_BodyOp<"fold", [
     Pure, AllTypesMatch<["input", "result"]>]> {
   let summary = "Combines a value over the reduced axes";
   let description = [{
-    Over no elements it gives the combiner's identity. A `max` runs over a
-    ragged axis and gives the first NaN, or else the first greatest value. It
-    may also give that element's row, which is -1 in an empty segment.
+    Over no elements it gives the combiner's identity. A `first_max` runs over
+    a ragged axis and gives the first NaN, or else the first greatest value. It
+    also gives that element's row, which is -1 in an empty segment. The other
+    combiners take their elements in any order.
   }];
   let arguments = (ins Kernel_Combiner:$combiner,
                        AnyTypeOf<[F32, F64, I32, I64]>:$input);

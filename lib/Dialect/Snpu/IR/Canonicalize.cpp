@@ -40,6 +40,17 @@ OpFoldResult BroadcastOp::fold(FoldAdaptor adaptor) {
   return splat ? splat.resizeSplat(getType()) : OpFoldResult();
 }
 
+/// A transpose that moves nothing -> its input.
+OpFoldResult TransposeOp::fold(FoldAdaptor) {
+  return llvm::is_sorted(getPerm()) ? getInput() : OpFoldResult();
+}
+
+/// Padding by nothing -> the input.
+OpFoldResult PadOp::fold(FoldAdaptor) {
+  auto isZero = [](int64_t amount) { return amount == 0; };
+  return llvm::all_of(getHigh(), isZero) ? getInput() : OpFoldResult();
+}
+
 /// max with an unused index -> max without.
 LogicalResult SegmentReduceOp::canonicalize(SegmentReduceOp op,
                                             PatternRewriter &rewriter) {

@@ -3,6 +3,7 @@
 #include "Support/Shapes.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -13,6 +14,46 @@ LogicalResult ReduceSumOp::reifyResultShapes(
     OpBuilder &builder, ReifiedRankedShapedTypeDims &reifiedReturnShapes) {
   reifiedReturnShapes.push_back(reifyReducedShape(
       builder, getResult(), getInput(), getAxes(), getKeepDims()));
+  return success();
+}
+
+LogicalResult
+ReduceOp::reifyResultShapes(OpBuilder &builder,
+                            ReifiedRankedShapedTypeDims &reifiedReturnShapes) {
+  reifiedReturnShapes.push_back(reifyReducedShape(
+      builder, getResult(), getInput(), getAxes(), getKeepDims()));
+  return success();
+}
+
+LogicalResult TransposeOp::reifyResultShapes(
+    OpBuilder &builder, ReifiedRankedShapedTypeDims &reifiedReturnShapes) {
+  reifiedReturnShapes.push_back(
+      reifyShape(builder, getResult(), [&](int64_t dim) {
+        return builder.createOrFold<tensor::DimOp>(getLoc(), getInput(),
+                                                   getPerm()[dim]);
+      }));
+  return success();
+}
+
+LogicalResult
+PadOp::reifyResultShapes(OpBuilder &builder,
+                         ReifiedRankedShapedTypeDims &reifiedReturnShapes) {
+  reifiedReturnShapes.push_back(
+      reifyShape(builder, getResult(), [&](int64_t dim) {
+        Value extent =
+            builder.createOrFold<tensor::DimOp>(getLoc(), getInput(), dim);
+        return builder.createOrFold<arith::AddIOp>(
+            getLoc(), extent,
+            arith::ConstantIndexOp::create(builder, getLoc(), getHigh()[dim]));
+      }));
+  return success();
+}
+
+LogicalResult
+RescaleOp::reifyResultShapes(OpBuilder &builder,
+                             ReifiedRankedShapedTypeDims &reifiedReturnShapes) {
+  reifiedReturnShapes.push_back(
+      reifyShapeLike(builder, getResult(), getInput()));
   return success();
 }
 

@@ -3,6 +3,7 @@
 #include "Support/Constraint.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "summa/Runtime/Abi.h"
 
@@ -53,15 +54,98 @@ static bool verifySizes(OpT op) {
                                  " dynamic extents, found ", found);
 }
 
+/// C2 and C3 of the ops that reduce axes.
+template <typename OpT>
+static bool verifyAxes(OpT op) {
+  ArrayRef<int64_t> shape = getShapeOf(op.getInput());
+  return areAscendingDims({op, 3}, "axes", op.getAxes(), shape.size()) &&
+         Constraint(op, 2).hasShape(
+             "the result", op.getResult(),
+             reduceExtents<int64_t>(shape, op.getAxes(), op.getKeepDims(), 1));
+}
+
 LogicalResult ReduceSumOp::verify() {
+  return success(verifyTensorLimits(*this) &&
+                 accumulates({*this, 1}, getResult(), getInput()) &&
+                 verifyAxes(*this));
+}
+
+LogicalResult ReduceOp::verify() {
+  return success(verifyTensorLimits(*this) && keepsElementType(*this) &&
+                 verifyAxes(*this));
+}
+
+LogicalResult TransposeOp::verify() {
   ArrayRef<int64_t> shape = getShapeOf(getInput());
   return success(
+      verifyTensorLimits(*this) && keepsElementType(*this) &&
+      Constraint(*this, 3).holds(getPerm().size() == shape.size() &&
+                                     isPermutationVector(getPerm()),
+                                 "a permutation of the input's ", shape.size(),
+                                 " dimensions, found [", getPerm(), "]") &&
+      Constraint(*this, 2).hasShape("the result", getResult(),
+                                    applyPermutation(shape, getPerm())));
+}
+
+LogicalResult PadOp::verify() {
+  constexpr int64_t maxAmount = int64_t{1} << 56;
+  Type element = getElementTypeOrSelf(getInput());
+  StaticShape shape(getShapeOf(getInput()));
+  if (!verifyTensorLimits(*this) || !keepsElementType(*this) ||
+      !Constraint(*this, 1).holds(isa<IntegerAttr, FloatAttr>(getValue()) &&
+                                      getValue().getType() == element,
+                                  "a number of type ", element, ", found ",
+                                  getValue()) ||
+      !Constraint(*this, 3).holds(getHigh().size() == shape.size(),
+                                  "one amount for each of the input's ",
+                                  shape.size(), " dimensions, found ",
+                                  getHigh().size()))
+    return failure();
+  for (auto [extent, amount] : llvm::zip_equal(shape, getHigh()))
+    if (!Constraint(*this, 3).holds(
+            0 <= amount && amount <= maxAmount &&
+                (ShapedType::isDynamic(extent) ||
+                 !llvm::AddOverflow(extent, amount, extent)),
+            "an amount in [0, 2^56] that its extent can take, found ", amount))
+      return failure();
+  return success(
+      Constraint(*this, 2).hasShape("the result", getResult(), shape));
+}
+
+/// C3 and C4, for the input or the result.
+static bool verifyRescaleSide(RescaleOp op, Value side, Value other,
+                              bool isUnsigned, IntegerAttr zeroPoint) {
+  Type type = getElementTypeOrSelf(side);
+  Type otherType = getElementTypeOrSelf(other);
+  int64_t least = type.isInteger(8) && !isUnsigned ? -128 : 0;
+  int64_t greatest = type.isInteger(8) ? least + 255 : 0;
+  int64_t found = zeroPoint.getInt();
+  return Constraint(op, 3).holds(
+             !isUnsigned || (type.isInteger(8) && !otherType.isInteger(32)),
+             "an unsigned i8 beside an i8 or i16, found an unsigned ", type,
+             " beside ", otherType) &&
+         Constraint(op, 4).holds(least <= found && found <= greatest,
+                                 "a zero point in [", least, ", ", greatest,
+                                 "] for ", type, ", found ", found);
+}
+
+LogicalResult RescaleOp::verify() {
+  int64_t multiplier = getMultiplierAttr().getInt();
+  int64_t shift = getShiftAttr().getInt();
+  return success(
       verifyTensorLimits(*this) &&
-      accumulates({*this, 1}, getResult(), getInput()) &&
-      areAscendingDims({*this, 3}, "axes", getAxes(), shape.size()) &&
-      Constraint(*this, 2).hasShape(
-          "the result", getResult(),
-          reduceExtents<int64_t>(shape, getAxes(), getKeepDims(), 1)));
+      Constraint(*this, 1).holds(
+          multiplier >= 0, "a multiplier of 0 or more, found ", multiplier) &&
+      Constraint(*this, 1).holds(2 <= shift && shift <= 62,
+                                 "a shift in [2, 62], found ", shift) &&
+      Constraint(*this, 2).hasShape("the result", getResult(),
+                                    getShapeOf(getInput())) &&
+      Constraint(*this, 3).holds(!getInputUnsigned() || !getOutputUnsigned(),
+                                 "one unsigned side at most, found two") &&
+      verifyRescaleSide(*this, getInput(), getResult(), getInputUnsigned(),
+                        getInputZpAttr()) &&
+      verifyRescaleSide(*this, getResult(), getInput(), getOutputUnsigned(),
+                        getOutputZpAttr()));
 }
 
 /// C3 to C5, for the filter or the bias.

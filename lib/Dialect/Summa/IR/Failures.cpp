@@ -29,7 +29,7 @@ static bool mayMissShape(OpT op) {
 template <typename OpT>
 static bool mayDivideByZero(OpT op) {
   int64_t count = getReduction(op).getCount(op.getX());
-  return getTensorType(op.getX()).getElementType().isInteger() &&
+  return !isa<FloatType>(getTensorType(op.getX()).getElementType()) &&
          (count == 0 || ShapedType::isDynamic(count));
 }
 

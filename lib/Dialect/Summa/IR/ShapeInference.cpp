@@ -1,6 +1,7 @@
 //===- ShapeInference.cpp - Result types and shapes of summa ops ----------===//
 
 #include "Dialect/Summa/IR/Reduction.h"
+#include "Support/Quantized.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -8,7 +9,9 @@ using namespace mlir;
 using namespace summa;
 
 static bool areCompatible(Type left, Type right) {
-  return getElementTypeOrSelf(left) == getElementTypeOrSelf(right) &&
+  Type from = getElementTypeOrSelf(left), to = getElementTypeOrSelf(right);
+  return (from == to ||
+          (isSupportedQuantized(from) && isSupportedQuantized(to))) &&
          succeeded(verifyCompatibleShape(left, right));
 }
 

@@ -1,9 +1,11 @@
 //===- SummaDialect.cpp - The graph dialect -------------------------------===//
 
 #include "Support/DialectInterfaces.h"
+#include "Support/Quantized.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;

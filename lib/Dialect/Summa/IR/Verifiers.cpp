@@ -3,6 +3,7 @@
 #include "Dialect/Summa/IR/Reduction.h"
 #include "Support/Constraint.h"
 
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -35,12 +36,43 @@ static bool verifyDim(OpT op) {
               "at least one axis in dim, or reduce_all, found neither"));
 }
 
+static bool holdsZeroPoint(Constraint constraint,
+                           quant::UniformQuantizedType type) {
+  unsigned bits = type.getStorageTypeIntegralWidth();
+  int64_t least = type.getDefaultMinimumForInteger(type.isSigned(), bits);
+  int64_t greatest = type.getDefaultMaximumForInteger(type.isSigned(), bits);
+  int64_t zeroPoint = type.getZeroPoint();
+  return constraint.holds(least <= zeroPoint && zeroPoint <= greatest,
+                          "a zero point in [", least, ", ", greatest,
+                          "], found ", zeroPoint);
+}
+
+/// C1 of the forward ops.
+static bool verifyElementTypes(Operation *op) {
+  // Beyond it, a multiplier of 31 bits no longer keeps results within a step.
+  constexpr double maxRatio = 0x1p24;
+  Constraint constraint(op, 1);
+  Type element = getElementTypeOrSelf(op->getOperand(0));
+  Type found = getElementTypeOrSelf(op->getResult(0));
+  auto from = dyn_cast<quant::UniformQuantizedType>(element);
+  auto to = dyn_cast<quant::UniformQuantizedType>(found);
+  if (!from)
+    return constraint.hasElementType("the result", op->getResult(0), element);
+  return constraint.holds(static_cast<bool>(to),
+                          "a quantized result for a quantized x, found ",
+                          found) &&
+         holdsZeroPoint(constraint, from) && holdsZeroPoint(constraint, to) &&
+         constraint.holds(from.getScale() / to.getScale() <= maxRatio,
+                          "the scale of x to be at most 2^24 times the "
+                          "result's, found ",
+                          from.getScale(), " and ", to.getScale());
+}
+
 /// C1 and C2 of the dense reductions, once their axes are known to be valid.
 template <typename OpT>
 static bool verifyReduced(OpT op) {
   Value x = op.getX(), result = op.getResult();
-  return Constraint(op, 1).hasElementType("the result", result,
-                                          getElementTypeOrSelf(x)) &&
+  return verifyElementTypes(op) &&
          Constraint(op, 2).matchesShape(
              "the result", result, getReduction(op).getShapeFor(x, result));
 }
@@ -90,8 +122,7 @@ LogicalResult ReducePOp::verify() {
 LogicalResult SequencePoolOp::verify() {
   return success(
       verifyTensorLimits(*this) && verifySequences(*this) &&
-      Constraint(*this, 1).hasElementType("the result", getResult(),
-                                          getElementTypeOrSelf(getX())) &&
+      verifyElementTypes(*this) &&
       Constraint(*this, 2).matchesShape(
           "the result", getResult(), getSegmentedShape(getX(), getOffsets())) &&
       (!getIndex() || Constraint(*this, 6).matchesShape(

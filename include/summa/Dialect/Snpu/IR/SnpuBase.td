@@ -7,6 +7,7 @@ include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "summa/Dialect/Tensors.td"
 
 def Snpu_Dialect : Dialect {
   let name = "snpu";
@@ -46,15 +47,16 @@ def Snpu_Dialect : Dialect {
     | Dialect | Ops |
     | --- | --- |
     | `arith`, floats | `addf`, `subf`, `mulf`, `divf`, `negf`, `maximumf`, `minimumf`, `cmpf` |
-    | `arith`, integers | `addi`, `subi`, `muli`, `divsi`, `maxsi`, `minsi`, `andi`, `ori`, `xori`, `cmpi` |
+    | `arith`, integers | `addi`, `subi`, `muli`, `divsi`, `maxsi`, `minsi`, `andi`, `ori`, `xori`, `shli`, `shrsi`, `cmpi` |
     | `arith`, conversions | `extf`, `truncf`, `extsi`, `extui`, `trunci`, `sitofp`, `fptosi`, `index_cast` |
     | `arith`, others | `constant`, `select` |
-    | `math` | `sqrt` |
+    | `math` | `sqrt`, `ctlz` |
+    | `quant` | `scast`, between a quantized tensor and its storage integers |
     | `tensor` | `dim`, `splat`, `cast`, `collapse_shape`, `expand_shape`, `extract_slice` with unit strides |
 
     Where upstream leaves a result undefined, targets define it: `divsi` by
-    zero gives 0, the least integer divided by -1 wraps, and `fptosi` saturates
-    and gives 0 for NaN.
+    zero gives 0, the least integer divided by -1 wraps, a shift is by its
+    amount modulo the width, and `fptosi` saturates and gives 0 for NaN.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
@@ -66,6 +68,31 @@ def Snpu_Dialect : Dialect {
 def Snpu_SegmentKind : I32EnumAttr<"SegmentKind", "segment reduction", [
     I32EnumAttrCase<"Sum", 0, "sum">, I32EnumAttrCase<"Max", 1, "max">]> {
   let cppNamespace = "::summa::snpu";
+}
+
+def Snpu_ReduceKind : I32EnumAttr<"ReduceKind", "reduction", [
+    I32EnumAttrCase<"Max", 0, "max">, I32EnumAttrCase<"Min", 1, "min">]> {
+  let cppNamespace = "::summa::snpu";
+}
+
+def Snpu_Rounding : I32EnumAttr<"Rounding", "rounding mode", [
+    I32EnumAttrCase<"Single", 0, "single">,
+    I32EnumAttrCase<"Double", 1, "double">]> {
+  let cppNamespace = "::summa::snpu";
+}
+
+def Snpu_Tensor : RankedTensorOf<[F16, BF16, F32, F64, I8, I16, I32, I64]> {
+  let summary = "ranked tensor of f16, bf16, f32, f64, i8, i16, i32 or i64";
+}
+
+// For the ops that only move elements.
+def Snpu_MovedTensor
+    : RankedTensorOf<[F16, BF16, F32, F64, I1, I8, I16, I32, I64]> {
+  let summary = "ranked tensor of f16, bf16, f32, f64, i1, i8, i16, i32 or i64";
+}
+
+def Snpu_FixedPointTensor : RankedTensorOf<[I8, I16, I32]> {
+  let summary = "ranked tensor of i8, i16 or i32";
 }
 
 class Snpu_Op<string mnemonic, list<Trait> traits = []>

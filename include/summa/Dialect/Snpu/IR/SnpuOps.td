@@ -4,7 +4,7 @@
 #define SUMMA_DIALECT_SNPU_IR_SNPUOPS_TD
 
 include "summa/Dialect/Snpu/IR/SnpuBase.td"
-include "summa/Dialect/Tensors.td"
+include "summa/Dialect/Snpu/IR/SnpuFittingOps.td"
 
 def Snpu_ReduceSumOp : Snpu_TensorOp<"reduce_sum"> {
   let summary = "Sum over some axes, in the result's type";
@@ -30,9 +30,9 @@ def Snpu_ReduceSumOp : Snpu_TensorOp<"reduce_sum"> {
     }
     ```
   }];
-  let arguments = (ins Summa_Tensor:$input, DenseI64ArrayAttr:$axes,
+  let arguments = (ins Snpu_Tensor:$input, DenseI64ArrayAttr:$axes,
                        UnitAttr:$keep_dims);
-  let results = (outs Summa_Tensor:$result);
+  let results = (outs Snpu_Tensor:$result);
   let assemblyFormat = [{
     $input `axes` $axes (`keep_dims` $keep_dims^)? attr-dict
     `:` functional-type(operands, results)
@@ -69,9 +69,9 @@ def Snpu_ScaleOp : Snpu_TensorOp<"scale"> {
     }
     ```
   }];
-  let arguments = (ins Summa_Tensor:$input, Summa_Tensor:$filter,
-                       Optional<Summa_Tensor>:$bias, I64Attr:$axis);
-  let results = (outs Summa_Tensor:$result);
+  let arguments = (ins Snpu_Tensor:$input, Snpu_Tensor:$filter,
+                       Optional<Snpu_Tensor>:$bias, I64Attr:$axis);
+  let results = (outs Snpu_Tensor:$result);
   let assemblyFormat = [{
     $input `,` $filter (`,` $bias^)? `axis` $axis attr-dict
     `:` functional-type(operands, results)
@@ -138,9 +138,9 @@ def Snpu_SegmentReduceOp : Snpu_TensorOp<"segment_reduce"> {
     }
     ```
   }];
-  let arguments = (ins Snpu_SegmentKind:$kind, Summa_Tensor:$input,
+  let arguments = (ins Snpu_SegmentKind:$kind, Snpu_Tensor:$input,
                        Summa_IndexVector:$offsets);
-  let results = (outs Summa_Tensor:$result,
+  let results = (outs Snpu_Tensor:$result,
                       Optional<Summa_IndexTensor>:$index);
   let assemblyFormat = [{
     $kind $input `,` $offsets attr-dict `:` functional-type(operands, results)
@@ -172,9 +172,9 @@ def Snpu_SegmentBroadcastOp : Snpu_TensorOp<"segment_broadcast"> {
     }
     ```
   }];
-  let arguments = (ins Summa_Tensor:$input, Summa_IndexVector:$offsets,
+  let arguments = (ins Snpu_MovedTensor:$input, Summa_IndexVector:$offsets,
                        Index:$rows);
-  let results = (outs Summa_Tensor:$result);
+  let results = (outs Snpu_MovedTensor:$result);
   let assemblyFormat = [{
     $input `,` $offsets `rows` $rows attr-dict
     `:` `(` type($input) `,` type($offsets) `)` `->` type($result)
@@ -200,8 +200,8 @@ def Snpu_GatherOp : Snpu_TensorOp<"gather"> {
     }
     ```
   }];
-  let arguments = (ins Summa_Tensor:$input, Summa_IndexVector:$indices);
-  let results = (outs Summa_Tensor:$result);
+  let arguments = (ins Snpu_MovedTensor:$input, Summa_IndexVector:$indices);
+  let results = (outs Snpu_MovedTensor:$result);
   let assemblyFormat = [{
     $input `,` $indices attr-dict `:` functional-type(operands, results)
   }];
@@ -230,9 +230,9 @@ def Snpu_BroadcastOp : Snpu_TensorOp<"broadcast"> {
     }
     ```
   }];
-  let arguments = (ins Summa_Tensor:$input, DenseI64ArrayAttr:$dims,
+  let arguments = (ins Snpu_MovedTensor:$input, DenseI64ArrayAttr:$dims,
                        Variadic<Index>:$sizes);
-  let results = (outs Summa_Tensor:$result);
+  let results = (outs Snpu_MovedTensor:$result);
   let assemblyFormat = [{
     $input `dims` $dims (`sizes` ` ` `[` $sizes^ `]`)? attr-dict
     `:` functional-type($input, $result)

@@ -29,6 +29,11 @@ def Summa_Dialect : Dialect {
       `tensor<1xT>` and `tensor<T>` verify; builders infer the first.
     - **The accumulator** is f32 for f16, bf16 and f32, and f64 for f64.
       Integers add as if in i64.
+    - **A quantized `x`** may give a result of any quantized type: a
+      *requantization*. Each zero point lies in its storage type, and the scale
+      of `x` is at most 2^24 times the result's. The result saturates, is within
+      one step of the exact value, and has the same bits on every target. A
+      mean of no elements is a run-time error.
     - **An op that may fail at run time has a side effect**, so it stays even
       when its results are unused. An op whose operands rule out every failure
       is pure.
@@ -42,6 +47,7 @@ def Summa_Dialect : Dialect {
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
+    "::mlir::quant::QuantDialect",
     "::mlir::tensor::TensorDialect"
   ];
   let hasConstantMaterializer = 1;

@@ -17,7 +17,7 @@ def Summa_MeanOp : Summa_Op<"mean"> {
 
     Constraints:
 
-    - (C1) The result has the element type of `x`.
+    - (C1) The result has the element type of `x`, or is a requantization of it.
     - (C2) The result is `tensor<1xT>` or `tensor<T>`.
 
     ```mlir
@@ -46,7 +46,7 @@ def Summa_ReduceMeanOp : Summa_Op<"reduce_mean"> {
 
     Constraints:
 
-    - (C1) The result has the element type of `x`.
+    - (C1) The result has the element type of `x`, or is a requantization of it.
     - (C2) The result matches the reduced shape.
     - (C3) Without `reduce_all`, `dim` holds distinct axes of `x`.
     - (C4) Without `reduce_all`, `dim` is not empty.
@@ -82,7 +82,7 @@ def Summa_ReducePOp : Summa_Op<"reduce_p"> {
 
     Constraints:
 
-    - (C1) The result has the element type of `x`.
+    - (C1) The result has the element type of `x`, or is a requantization of it.
     - (C2) The result matches the reduced shape.
     - (C3) `axis` holds distinct axes of `x`.
 
@@ -130,7 +130,7 @@ def Summa_SequencePoolOp : Summa_Op<"sequence_pool"> {
 
     Constraints:
 
-    - (C1) The result has the element type of `x`.
+    - (C1) The result has the element type of `x`, or is a requantization of it.
     - (C2) The result matches the shape of `x` with one row per sequence.
     - (C3) `x` has rank 1 or more.
     - (C4) There is at least one offset.

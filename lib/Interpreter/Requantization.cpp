@@ -1,0 +1,71 @@
+//===- Requantization.cpp - From quantized sums to results ----------------===//
+
+#include "Interpreter/Requantization.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace summa::interpreter;
+using quant::UniformQuantizedType;
+
+std::optional<Requantization> Requantization::of(Operation *op) {
+  const auto typeOf = [](Value value) {
+    return dyn_cast<UniformQuantizedType>(getElementTypeOrSelf(value));
+  };
+  if (!typeOf(op->getOperand(0)))
+    return std::nullopt;
+  return Requantization(typeOf(op->getOperand(0)), typeOf(op->getResult(0)));
+}
+
+Requantization::Requantization(UniformQuantizedType from,
+                               UniformQuantizedType to)
+    : from(from), to(to) {
+  const double ratio = from.getScale() / to.getScale();
+  shift = ratio == 0 ? 0 : 30 - std::ilogb(ratio);
+  if (std::round(std::scalbn(ratio, shift)) == 0x1p31)
+    --shift;
+  multiplier = std::llround(std::scalbn(ratio, shift));
+}
+
+int64_t Requantization::apply(int64_t sum, int64_t count, __int128 factor,
+                              int extraShift) const {
+  const __int128 centered = sum - (__int128{count} * from.getZeroPoint());
+  // Twice the result, so that one more bit can round it.
+  const __int128 halves =
+      (2 * centered * factor) >> std::min(shift + extraShift, 127);
+  return static_cast<int64_t>(
+      std::clamp<__int128>(((halves + 1) >> 1) + to.getZeroPoint(),
+                           to.getStorageTypeMin(), to.getStorageTypeMax()));
+}
+
+int64_t Requantization::ofSum(int64_t sum, int64_t count) const {
+  return apply(sum, count, multiplier, 0);
+}
+
+int64_t Requantization::ofMean(int64_t sum, int64_t count) const {
+  const int log = static_cast<int>(llvm::Log2_64(count));
+  const int dropped = std::max(log - 31, 0);
+  const int64_t leading = count >> dropped << dropped;
+  return apply(sum, count, (__int128{multiplier} << log) / leading, log);
+}
+
+int64_t Requantization::ofRootMean(int64_t sum, int64_t count) const {
+  const int log = static_cast<int>(llvm::Log2_64(count)) / 2;
+  const double factor = std::scalbn(static_cast<double>(multiplier), log) /
+                        std::sqrt(static_cast<double>(count));
+  return apply(sum, count, static_cast<int64_t>(factor), log);
+}
+
+int64_t Requantization::ofElement(int64_t element) const {
+  return from == to ? element : ofSum(element, 1);
+}
+
+int64_t Requantization::ofReal(double real) const {
+  if (std::isnan(real))
+    real = 0;
+  const double stored = std::round(real / to.getScale()) + to.getZeroPoint();
+  return static_cast<int64_t>(std::clamp<double>(stored, to.getStorageTypeMin(),
+                                                 to.getStorageTypeMax()));
+}
