@@ -5,6 +5,7 @@
 #include "Conversion/SnpuToKernel/SnpuToKernel.h"
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
+#include "summa/Dialect/Snpu/Transforms/Check.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -28,5 +29,6 @@ void summa::registerDialects(DialectRegistry &registry) {
 
 void summa::registerPasses() {
   registerPass([] { return createSummaToSnpuPass(); });
+  registerPass([] { return snpu::createCheckPass(); });
   registerPass(createSnpuToKernelPass);
 }
