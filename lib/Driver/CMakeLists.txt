@@ -1,5 +1,6 @@
 summa_library(SummaDriver
   Bindings.cpp
+  FitToNpu.cpp
   Inline.cpp
   Program.cpp
   Run.cpp

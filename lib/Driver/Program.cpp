@@ -48,8 +48,16 @@ llvm::Error Program::initialize(StringRef entry) {
     return makeError("not a valid program");
   if (llvm::Error error = findEntry(*module, entry).moveInto(entryFunction))
     return error;
+  if (llvm::Error error = updateSignature())
+    return error;
+  if (failed(inlineCalls(entryFunction)))
+    return makeError("@{0} cannot be run", entryFunction.getName());
+  return llvm::Error::success();
+}
+
+llvm::Error Program::updateSignature() {
   FailureOr<Signature> signature = Signature::of(entryFunction);
-  if (failed(signature) || failed(inlineCalls(entryFunction)))
+  if (failed(signature))
     return makeError("@{0} cannot be run", entryFunction.getName());
   entrySignature = std::move(*signature);
   return llvm::Error::success();

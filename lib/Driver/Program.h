@@ -28,6 +28,8 @@ public:
 
   mlir::func::FuncOp function() const { return entryFunction; }
   const Signature &signature() const { return entrySignature; }
+  /// To be called once the function's types have changed.
+  llvm::Error updateSignature();
 
 private:
   explicit Program(llvm::raw_ostream &diagnostics);

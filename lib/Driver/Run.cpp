@@ -117,12 +117,16 @@ static Error report(const RunOptions &options, ArrayRef<Port> ports,
 }
 
 static Error compileAndRun(const RunOptions &options, const Target &target,
-                           const Program &program) {
+                           Program &program) {
   llvm::raw_ostream &out = llvm::outs();
   const Signature &signature = program.signature();
   if (options.printLevels)
     out << "// ----- summa\n" << program.function() << "\n\n";
   const Clock::time_point start = Clock::now();
+  if (Error error = fitToNpu(program, options.npu))
+    return error;
+  if (options.printLevels && !options.npu.npu.empty())
+    out << "// ----- legalized\n" << program.function() << "\n\n";
   const std::unique_ptr<Executable> executable = target.compile(
       program.function(), {options.isa, options.printLevels ? &out : nullptr});
   const double compileSeconds = secondsSince(start);

@@ -3,6 +3,8 @@
 #ifndef SUMMA_DRIVER_RUN_H
 #define SUMMA_DRIVER_RUN_H
 
+#include "Driver/FitToNpu.h"
+
 #include "llvm/Support/Error.h"
 
 #include <optional>
@@ -19,6 +21,7 @@ struct RunOptions {
   unsigned threads = 0;
   bool bench = false;
   bool printLevels = false;
+  NpuOptions npu;
 };
 
 /// Loads, compiles, runs and compares. Output files are written last, and only

@@ -1,1 +1,1 @@
-summa_library(SummaInitAll InitAll.cpp LINK SnpuCheck SummaSnpuToKernel SummaToSnpu)
+summa_library(SummaInitAll InitAll.cpp LINK SnpuCheck SnpuLegalize SummaSnpuToKernel SummaToSnpu)

@@ -6,6 +6,7 @@
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Snpu/Transforms/Check.h"
+#include "summa/Dialect/Snpu/Transforms/Legalize.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -30,5 +31,6 @@ void summa::registerDialects(DialectRegistry &registry) {
 void summa::registerPasses() {
   registerPass([] { return createSummaToSnpuPass(); });
   registerPass([] { return snpu::createCheckPass(); });
+  registerPass([] { return snpu::createLegalizePass(); });
   registerPass(createSnpuToKernelPass);
 }

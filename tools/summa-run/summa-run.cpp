@@ -10,7 +10,8 @@
 
 namespace cl = llvm::cl;
 
-static std::optional<double> ifGiven(const cl::opt<double> &flag) {
+template <typename T>
+static std::optional<T> ifGiven(const cl::opt<T> &flag) {
   if (flag.getNumOccurrences() == 0)
     return std::nullopt;
   return flag.getValue();
@@ -49,6 +50,15 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
   cl::opt<std::string> isa(
       "isa", ours, cl::init("host"), cl::value_desc("NAME"),
       cl::desc("What to schedule for: host (default), sse2, avx2 or avx512"));
+  cl::opt<std::string> npu(
+      "npu", ours, cl::value_desc("NAME|FILE.json"),
+      cl::desc("Legalize the program for this chip before running it"));
+  cl::list<std::string> shapes("shape", ours,
+                               cl::value_desc("NAME=1x3x224x224"),
+                               cl::desc("Pin the shape of an argument"));
+  cl::opt<int64_t> maxLength(
+      "max-length", ours, cl::value_desc("N"),
+      cl::desc("The most rows in a sequence, for a chip that pads them"));
   cl::opt<unsigned> threads(
       "threads", ours, cl::value_desc("N"),
       cl::desc("Threads to run on (default, or 0: one per processor)"));
@@ -72,7 +82,8 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
           .absoluteTolerance = ifGiven(atol),
           .threads = threads,
           .bench = bench,
-          .printLevels = printLevels};
+          .printLevels = printLevels,
+          .npu = {npu, shapes, ifGiven(maxLength), /*remarks=*/printLevels}};
 }
 
 int main(int argc, char **argv) {

@@ -1,0 +1,19 @@
+summa_library(SnpuLegalize
+  Accumulators.cpp
+  Chip.cpp
+  Elementwise.cpp
+  Gather.cpp
+  Legalize.cpp
+  Misfit.cpp
+  Moves.cpp
+  Offsets.cpp
+  PinShapes.cpp
+  PropagateShapes.cpp
+  Reductions.cpp
+  Rewriter.cpp
+  Segments.cpp
+  Sequences.cpp
+  StagedScales.cpp
+  StagedSums.cpp
+  TensorBuilder.cpp
+  LINK SnpuDialect SummaNpu)

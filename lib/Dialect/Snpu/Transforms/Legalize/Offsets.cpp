@@ -1,0 +1,46 @@
+//===- Offsets.cpp - Fitting the ops on offsets alone ---------------------===//
+
+#include "Dialect/Snpu/Transforms/Legalize/Rewrites.h"
+#include "Dialect/Snpu/Transforms/Legalize/Sequences.h"
+
+using namespace mlir;
+
+namespace summa::snpu::legalize {
+
+/// segment_lengths(offsets) -> offsets[1:] - offsets[:-1]
+LogicalResult fitSegmentLengths(Rewriter &b, SegmentLengthsOp op) {
+  Value starts = sliceStarts(b, op.getOffsets());
+  Value ends = sliceEnds(b, op.getOffsets());
+  return b.replace(b.apply<arith::SubIOp>(ends, starts),
+                   "replaced by a subtraction");
+}
+
+/// check_offsets -> three checks, with the messages of the targets.
+LogicalResult fitCheckOffsets(Rewriter &b, CheckOffsetsOp op) {
+  Value offsets = b.convert(op.getOffsets(), b.getI64Type());
+  int64_t count = getSegmentCount(offsets);
+  auto check = [&](Value condition, StringRef message, ValueRange values) {
+    CheckOp::create(b, condition, message, values);
+  };
+  Value first = b.slice(offsets, 0, 0, 1);
+  check(b.compare(Predicate::eq, first, b.fillLike(first, 0)),
+        "expected offsets that start at 0, found {0}", first);
+
+  Value last = b.slice(offsets, 0, count, 1);
+  Value rows = b.createOrFold<arith::IndexCastOp>(b.getI64Type(), op.getRows());
+  rows = b.createOrFold<tensor::SplatOp>(last.getType(), rows, ValueRange());
+  check(b.compare(Predicate::eq, last, rows),
+        "expected offsets that end at the row count {0}, found {1}",
+        {rows, last});
+
+  Value starts = sliceStarts(b, offsets);
+  Value ends = sliceEnds(b, offsets);
+  Value ascend = b.compare(Predicate::sle, starts, ends);
+  check(ascend,
+        "expected offsets that never decrease, found sequence {0} from {1} to "
+        "{2}",
+        {b.iota(count, 0), starts, ends});
+  return b.replace({}, "replaced by three checks");
+}
+
+} // namespace summa::snpu::legalize
