@@ -90,12 +90,11 @@ def heading(text: str) -> None:
 
 
 def abridged(text: str) -> str:
-    """Of a long text, the stretch with the most vector additions."""
+    """Of a long text, the last stretch with the most vector additions."""
     lines = text.strip("\n").expandtabs().splitlines()
     hits = [bool(VECTOR_ADDITION.search(line)) for line in lines]
-    start = max(
-        range(max(len(lines) - MOST_LINES, 0) + 1), key=lambda at: sum(hits[at : at + MOST_LINES])
-    )
+    starts = range(max(len(lines) - MOST_LINES, 0), -1, -1)
+    start = max(starts, key=lambda at: sum(hits[at : at + MOST_LINES]))
     shown = lines[start : start + MOST_LINES]
     indent = min(len(line) - len(line.lstrip()) for line in shown if line.strip())
     shown = [line[indent:] for line in shown]

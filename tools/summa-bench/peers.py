@@ -7,6 +7,7 @@ the op; summa-bench checks their results and keeps the fastest right one.
 
 import ctypes
 import json
+import logging
 import os
 import socket
 import statistics
@@ -295,6 +296,7 @@ class Worker:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
     keep_freed_memory()
     worker = Worker()
     with socket.socket(fileno=sys.stdin.fileno()) as channel:
