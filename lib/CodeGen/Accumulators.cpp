@@ -12,8 +12,8 @@ using namespace summa::kernel;
 namespace summa::codegen {
 
 Accumulators::Accumulators(const Frame &frame, int lanes, int64_t count,
-                           Type rowType)
-    : ir(frame.ir), lanes(lanes) {
+                           Type rowType, int64_t unroll)
+    : ir(frame.ir), lanes(lanes), unroll(unroll) {
   for (FoldOp fold : frame.kernel.folds) {
     const Type type = fold.getResult().getType();
     State &state = states.emplace_back();
@@ -42,7 +42,13 @@ void Accumulators::forEachSlot(Int slots,
         for (const State &state : states)
           body(state, slot * lanes);
       },
-      2 * kMaxUnrolled);
+      unroll);
+}
+
+void Accumulators::clear(const State &state, Int index) {
+  state.value.store(ir, index, lanes, identity(state));
+  if (state.row.data)
+    state.row.store(ir, index, lanes, ir.zero(state.row.element));
 }
 
 /// One step of Kahan's summation.
@@ -67,11 +73,8 @@ void Accumulators::flush(const State &state, Int index) {
 void Accumulators::fold(Int slots, Int majors, Int steps,
                         std::optional<int> run,
                         function_ref<void(Int, Int, Int)> body) {
-  forEachSlot(slots, [&](const State &state, Int index) {
-    state.value.store(ir, index, lanes, identity(state));
-    if (state.row.data)
-      state.row.store(ir, index, lanes, ir.zero(state.row.element));
-  });
+  forEachSlot(slots,
+              [&](const State &state, Int index) { clear(state, index); });
   if (!run || llvm::none_of(states, [](const State &state) {
         return state.total.data;
       })) {
@@ -108,6 +111,25 @@ void Accumulators::fold(Int slots, Int majors, Int steps,
         ir, index, lanes,
         ir.make<arith::AddFOp>(total, state.correction.load(ir, index, lanes)));
   });
+}
+
+void Accumulators::hold(int64_t slots, function_ref<void()> body) {
+  const SmallVector<State, 2> homes = states;
+  // LLVM keeps an array in registers if all its indices are constants.
+  for (State &state : states) {
+    state.value = Buffer::onStack(ir, state.value.element, slots * lanes);
+    if (state.row.data)
+      state.row = Buffer::onStack(ir, state.row.element, slots * lanes);
+    for (const int64_t slot : llvm::seq(slots))
+      clear(state, slot * lanes);
+  }
+  body();
+  SmallVector<Partials> results;
+  for (const int64_t slot : llvm::seq(slots))
+    results.push_back(get(slot));
+  states = homes;
+  for (const int64_t slot : llvm::seq(slots))
+    add(slot, results[slot]);
 }
 
 void Accumulators::keepWhere(Value isKept, const State &state, Int index,

@@ -19,16 +19,19 @@ using Partials = SmallVector<Partial, 2>;
 /// `count` vectors, called slots, for each fold of a launch.
 class Accumulators {
 public:
-  /// So many slots are kept in registers.
-  static constexpr int64_t kMaxUnrolled = 4;
-
-  Accumulators(const Frame &frame, int lanes, int64_t count, Type rowType);
+  /// Loops over up to `unroll` slots are unrolled, which leaves them in
+  /// registers.
+  Accumulators(const Frame &frame, int lanes, int64_t count, Type rowType,
+               int64_t unroll);
 
   /// Folds `majors` x `steps` steps into the first `slots` slots. The body
   /// takes the steps [first, end) of one major, and adds to each slot once per
   /// step. After `run` additions, if given, sums move to compensated totals.
   void fold(Int slots, Int majors, Int steps, std::optional<int> run,
             function_ref<void(Int major, Int first, Int end)> body);
+  /// Runs the body with the first `slots` slots in registers. All that it adds
+  /// counts as one addition.
+  void hold(int64_t slots, function_ref<void()> body);
   /// The terms must come later than all before them, and be in order.
   void add(Int slot, ArrayRef<Partials> terms);
   Partials get(Int slot) const;
@@ -50,12 +53,14 @@ private:
 
   void forEachSlot(Int slots, function_ref<void(const State &, Int)> body);
   Value identity(const State &state) const;
+  void clear(const State &state, Int index);
   void flush(const State &state, Int index);
   void keepWhere(Value isKept, const State &state, Int index,
                  const Partial &candidate);
 
   Ir &ir;
   int lanes;
+  int64_t unroll;
   SmallVector<State, 2> states;
 };
 

@@ -70,6 +70,14 @@ Value widenHalf(Ir &ir, Type type, Value carried) {
   if (type.isF16() && ir.machine.convertsF16)
     return castTo<arith::ExtFOp>(ir, ir.getF32Type(),
                                  castTo<arith::BitcastOp>(ir, type, carried));
+  const int lanes = laneCount(carried);
+  if (type.isBF16() && lanes * sizeof(float) == kCacheLine) {
+    // At this width one shuffle does what takes an extension and a shift.
+    const Value spread =
+        ir.shuffle(carried, ir.zero(carried.getType()), 2 * lanes,
+                   [&](int lane) { return lane % 2 == 0 ? lanes : lane / 2; });
+    return ir.make<LLVM::BitcastOp>(withLanes(ir.getF32Type(), lanes), spread);
+  }
   const Bits half{ir, castTo<arith::ExtUIOp>(ir, ir.getI32Type(), carried)};
   if (type.isBF16())
     return floatOf(half << 16);

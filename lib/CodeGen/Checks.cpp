@@ -212,6 +212,8 @@ void CallChecker::checkTensor(Value tensor, StringRef name, ElementType element,
         return statusOf(ir, SUMMA_OK);
       });
 
+  Ir::compileQuickly(check);
+
   const auto rank = static_cast<int64_t>(shape.size());
   const Value expected = ir.stackArray(i64, rank);
   for (const auto [dim, extent] : llvm::enumerate(shape))

@@ -246,6 +246,7 @@ OwningOpRef<ModuleOp> emitProgram(func::FuncOp program, const Machine &machine,
   OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(context));
   Ir ir(*module, machine);
   const LLVM::LLVMFuncOp body = defineBody(ir, program);
+  Ir::compileQuickly(body);
   defineEntry(ir, body, names.run, /*isQuery=*/false);
   defineEntry(ir, body, names.shapes, /*isQuery=*/true);
   return module;

@@ -1,9 +1,10 @@
 //===- Columns.cpp - Folds across the contiguous axis ---------------------===//
 //
-// A pass takes one row from each stream and folds it into a strip of
-// accumulators. Rows beyond the tile are masked, not branched around, so a
-// short segment costs one pass and no missed branch. A packed vector holds
-// several rows, and its lanes are sorted into columns once, at the end.
+// A pass folds a few rows into a strip of accumulators: one from each of
+// several far-apart streams in a large tile, and adjacent ones in a small tile.
+// Rows beyond the tile are masked, not branched around, so a short segment
+// costs one pass and no missed branch. A packed vector holds several rows, and
+// its lanes are sorted into columns once, at the end.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +14,9 @@ using namespace mlir;
 
 namespace summa::codegen {
 namespace {
+
+/// So many vectors are read from one stream before the next has its turn.
+constexpr int64_t kBlock = 4;
 
 /// Lane i of the result is lane i + `distance` of `vector`, if it has one.
 Value shiftLanes(Ir &ir, Value vector, Int distance) {
@@ -49,19 +53,45 @@ public:
       : frame(frame), ir(frame.ir), variant(frame.variant), tiling(tiling),
         tile(tile), isNarrow(variant.maxWidth <= variant.lanes), pack(pack),
         vectors(isNarrow ? 1 : ceilDiv(tile.width, variant.lanes)),
+        unrolled(variant.holdsRow && !variant.gathersRuns ? vectors.known : 1),
         accumulators(frame, variant.lanes,
                      vectors.isStatic()
                          ? vectors.known
                          : (variant.strip + kStripSlack) / variant.lanes,
-                     ir.getI32Type()) {}
+                     ir.getI32Type(), unrolled) {}
 
   void fold();
   void unpack();
   void deliver(const Finisher &finisher) const;
 
 private:
-  void foldPass(const Point &major, Int row);
-  void forEachVector(function_ref<void(Int vector, Int firstLane)> body) const;
+  /// How a pass picks its rows.
+  struct Walk {
+    int count;
+    /// The rows between two of its vectors, and from one pass to the next.
+    Int spacing, step;
+    /// The first of its vectors that may lie beyond the tile.
+    int firstMasked;
+    Int prefetch;
+  };
+  /// One vector of rows in a pass.
+  struct Source {
+    Point point;
+    /// In each lane, the first row's number in the tile.
+    Value row;
+    Lanes loaded;
+    /// The lanes that lie in the tile; null if that is no matter.
+    Value mask;
+  };
+
+  Source locate(const Point &major, const Walk &walk, Int row,
+                int number) const;
+  void foldPass(const Point &major, const Walk &walk, Int row);
+  void foldVectors(ArrayRef<Source> sources, Int first, int64_t count,
+                   bool areWhole);
+  /// Unless `isWhole`, the vector may be the last, which steps back to end with
+  /// the row.
+  Int firstLaneOf(Int vector, bool isWhole) const;
 
   const Frame &frame;
   Ir &ir;
@@ -71,107 +101,150 @@ private:
   /// A row takes one vector at most.
   bool isNarrow;
   Int pack, vectors;
+  /// So few vectors never leave their registers.
+  int64_t unrolled;
   Accumulators accumulators;
-  /// The rows from one stream to the next, and the bytes to prefetch ahead.
-  Int spread, prefetch;
 };
 
-void ColumnEmitter::forEachVector(function_ref<void(Int, Int)> body) const {
-  const bool isEven =
-      isNarrow || (frame.extent(tiling.laneAxis) % variant.lanes).is(0);
-  ir.loop(
-      0, vectors, 1,
-      [&](Int vector) {
-        // The last vector steps back to end with the row.
-        const Int first = vector * variant.lanes;
-        body(vector,
-             tile.firstLane +
-                 (isEven ? first : min(first, tile.width - variant.lanes)));
-      },
-      Accumulators::kMaxUnrolled);
+Int ColumnEmitter::firstLaneOf(Int vector, bool isWhole) const {
+  const Int first = vector * variant.lanes;
+  if (isWhole || isNarrow ||
+      (frame.extent(tiling.laneAxis) % variant.lanes).is(0))
+    return tile.firstLane + first;
+  return tile.firstLane + min(first, tile.width - variant.lanes);
 }
 
-/// `row` counts from the tile's first.
-void ColumnEmitter::foldPass(const Point &major, Int row) {
+/// `row` is the pass's first, counted from the tile's.
+ColumnEmitter::Source ColumnEmitter::locate(const Point &major,
+                                            const Walk &walk, Int row,
+                                            int number) const {
   const int count = variant.lanes;
   const Type i32 = ir.getI32Type();
-  const Int lanesPerRow = variant.packs ? tile.width : count;
+  Int index = tile.firstRow + row + walk.spacing * number;
+  // Where the whole vector may be read, one row needs one bit of mask.
+  const bool isUniform = !variant.packs || (tile.isShort && pack.is(1));
+  const Int lanesPerRow = isUniform ? count : tile.width;
   const Int lanesLeft = (tile.rows - row) * lanesPerRow;
-  const Value limit = ir.splat(lanesLeft, i32, count);
-  const bool isEven = (tile.rows % (pack * variant.streams)).is(0);
+  const Int skipped = walk.spacing * number * lanesPerRow;
+  // Written so that only one side changes from pass to pass.
+  const Value iota =
+      tile.isShort && isUniform ? ir.splat(0, i32, count) : ir.iota(i32, count);
+  const Value reach = add(ir, iota, ir.splat(skipped, i32, count));
+  Value mask = ir.compare(arith::CmpIPredicate::slt, reach,
+                          ir.splat(lanesLeft, i32, count));
 
-  struct Stream {
-    Point point;
-    Value row;
-    Lanes loaded;
-    /// The lanes that lie in the tile; null if that is no matter.
-    Value mask;
-  };
-  std::vector<Stream> streams;
-  for (const int stream : llvm::seq(variant.streams)) {
-    const Int skipped = spread * stream * lanesPerRow;
-    const Value iota = ir.iota(i32, count);
-    Value mask =
-        ir.compare(arith::CmpIPredicate::slt,
-                   add(ir, iota, ir.splat(skipped, i32, count)), limit);
-    Int index = tile.firstRow + row + spread * stream;
-    Lanes loaded(count);
-    if (variant.packs) {
-      loaded.active = lanesLeft - skipped;
-      loaded.mask = mask;
-    } else {
-      if (!isEven)
-        index = min(index, max(tile.firstRow + tile.rows - 1, 0));
-      if (isNarrow)
-        loaded = Lanes::first(ir, count, tile.width);
-      // A max is not changed by seeing the last row again.
-      if (isEven ||
-          (frame.kernel.hasFirstMax() && frame.kernel.folds.size() == 1))
-        mask = nullptr;
-    }
-    Point point = major.at(tiling.rowAxis, index);
-    point.hoist();
-    streams.push_back(
-        {point, ir.splat(index - tile.firstRow, i32, count), loaded, mask});
+  Lanes loaded(count);
+  if (number < walk.firstMasked) {
+    mask = nullptr;
+  } else if (variant.packs && !tile.isShort) {
+    loaded.active = lanesLeft - skipped;
+    loaded.mask = mask;
+  } else if (!variant.packs) {
+    index = min(index, max(tile.firstRow + tile.rows - 1, 0));
+    // A first_max is not changed by seeing the last row again.
+    if (frame.kernel.hasFirstMax() && frame.kernel.folds.size() == 1)
+      mask = nullptr;
   }
+  if (isNarrow && !variant.packs)
+    loaded = Lanes::first(ir, count, tile.width);
+  Point point = major.at(tiling.rowAxis, index);
+  point.hoist();
+  point.prefetching(walk.prefetch, setOf(tiling.rowAxis));
+  return {point, ir.splat(index - tile.firstRow, i32, count), loaded, mask};
+}
 
-  forEachVector([&](Int vector, Int firstLane) {
-    SmallVector<Partials> terms;
-    for (const Stream &stream : streams) {
-      Point point =
-          stream.point.across(tiling.laneAxis, firstLane, stream.loaded);
-      point.prefetching(prefetch, setOf(tiling.rowAxis));
-      Partials &term = terms.emplace_back();
+void ColumnEmitter::foldPass(const Point &major, const Walk &walk, Int row) {
+  std::vector<Source> sources;
+  sources.reserve(walk.count);
+  for (const int number : llvm::seq(walk.count))
+    sources.push_back(locate(major, walk, row, number));
+
+  if (variant.holdsRow || isNarrow) {
+    for (int64_t first = 0; first < vectors.known; first += kBlock)
+      foldVectors(sources, first, std::min(kBlock, vectors.known - first),
+                  false);
+    return;
+  }
+  const Int blocked = tile.width / (kBlock * variant.lanes) * kBlock;
+  ir.loop(0, blocked, kBlock,
+          [&](Int first) { foldVectors(sources, first, kBlock, true); });
+  ir.loop(blocked, vectors, 1,
+          [&](Int first) { foldVectors(sources, first, 1, false); });
+}
+
+void ColumnEmitter::foldVectors(ArrayRef<Source> sources, Int first,
+                                int64_t count, bool areWhole) {
+  SmallVector<SmallVector<Partials, 0>> terms(count);
+  for (const Source &source : sources) {
+    for (const int64_t vector : llvm::seq(count)) {
+      Point point = source.point.across(tiling.laneAxis,
+                                        firstLaneOf(first + vector, areWhole),
+                                        source.loaded);
+      Partials &term = terms[vector].emplace_back();
       for (const Value input : frame.kernel.perPoint)
-        term.push_back({point.emitLanes(input), stream.row});
-      accumulators.neutralise(term, stream.mask);
+        term.push_back({point.emitLanes(input), source.row});
+      accumulators.neutralise(term, source.mask);
     }
-    accumulators.add(vector, terms);
-  });
+  }
+  for (const int64_t vector : llvm::seq(count))
+    accumulators.add(first + vector, terms[vector]);
 }
 
 void ColumnEmitter::fold() {
-  const Int passRows = pack * variant.streams;
-  Int passes = ceilDiv(tile.rows, passRows);
+  const int streams = variant.streams;
+  Bool isSpread = false;
+  if (variant.spreadFrom && !tile.isShort) {
+    // With so many rows, all streams but the last end a vector inside the tile.
+    const Int enough = variant.packs ? streams * streams * 2 * variant.lanes
+                                     : (streams - 1) * (streams - 1);
+    isSpread =
+        tile.rows >= max(*variant.spreadFrom / tiling.stripWidth, enough);
+  }
+  const Int spreadPasses = ceilDiv(tile.rows, pack * streams);
+  const Int orderedPasses = ceilDiv(tile.rows, pack * variant.unroll);
   // An empty segment takes a masked pass too, which is cheaper than a branch.
-  if (frame.kernel.isRagged() && isNarrow && !frame.kernel.hasFirstMax())
-    passes = max(passes, min(frame.extent(tiling.rowAxis), 1));
+  const bool masksAll = isNarrow && tile.isShort && !frame.kernel.hasFirstMax();
 
-  const Bool isSpread =
-      variant.spreadFrom ? tile.rows * tiling.stripWidth >= *variant.spreadFrom
-                         : false;
-  spread = choose(isSpread, passes * pack, pack);
-  const Int step = choose(isSpread, pack, passRows);
-  prefetch = choose(isSpread | (tiling.strips > 1), variant.streamPrefetch,
-                    variant.linearPrefetch);
-
-  accumulators.fold(
-      vectors, tile.majors, passes, kFoldRun,
-      [&](Int major, Int first, Int end) {
-        const Point point =
-            tile.point.at(tiling.majorAxes, tile.firstMajor + major);
-        ir.loop(first, end, 1, [&](Int pass) { foldPass(point, pass * step); });
+  const Walk spread = {streams, spreadPasses * pack, pack, streams - 1,
+                       variant.streamPrefetch};
+  const Walk ordered = {variant.unroll, pack, pack * variant.unroll,
+                        masksAll || variant.packs ? 0 : 1,
+                        choose(tiling.strips > 1, variant.streamPrefetch,
+                               variant.linearPrefetch)};
+  const auto foldRun = [&](Int major, Int first, Int end) {
+    const Point point =
+        tile.point.at(tiling.majorAxes, tile.firstMajor + major);
+    const auto take = [&](const Walk &walk) {
+      if (!masksAll) {
+        ir.loop(first, end, 1,
+                [&](Int pass) { foldPass(point, walk, pass * walk.step); });
+        return;
+      }
+      const Variable row(ir, 0);
+      ir.repeat([&] {
+        foldPass(point, walk, row.get());
+        row.set(row.get() + walk.step);
+        return row.get() < tile.rows;
       });
+    };
+    ir.when(isSpread, [&] { take(spread); }, [&] { take(ordered); });
+  };
+  const Int passes = choose(isSpread, spreadPasses, orderedPasses);
+  if (!variant.gathersRuns) {
+    accumulators.fold(vectors, tile.majors, passes,
+                      tile.isShort ? std::nullopt : std::optional(kFoldRun),
+                      foldRun);
+    return;
+  }
+  accumulators.fold(vectors, tile.majors, ceilDiv(passes, kFoldRun),
+                    kCombineRun, [&](Int major, Int first, Int end) {
+                      ir.loop(first, end, 1, [&](Int run) {
+                        accumulators.hold(vectors.known, [&] {
+                          foldRun(major, run * kFoldRun,
+                                  min((run + 1) * kFoldRun, passes));
+                        });
+                      });
+                    });
 }
 
 /// Folds the upper half of the packed rows onto the lower until one is left.
@@ -207,7 +280,9 @@ void ColumnEmitter::deliver(const Finisher &finisher) const {
   };
   // An empty segment's row is still 0, and becomes -1.
   const Int firstRow = choose(tile.rows > 0, tile.firstRow, -1);
-  forEachVector([&](Int vector, Int firstLane) {
+  Point outer = tile.point;
+  outer.hoist(frame.kernel.stored);
+  const auto deliverVector = [&](Int vector) {
     Partials partials = accumulators.get(vector);
     for (Partial &partial : partials) {
       partial.value = lowLanes(partial.value);
@@ -216,9 +291,11 @@ void ColumnEmitter::deliver(const Finisher &finisher) const {
       const Value row = ir.resize(lowLanes(partial.row), ir.getI64Type());
       partial.row = add(ir, row, ir.splat(firstRow, ir.getI64Type(), count));
     }
-    finisher.deliver(tile, tile.point.across(tiling.laneAxis, firstLane, lanes),
-                     partials);
-  });
+    finisher.deliver(
+        tile, outer.across(tiling.laneAxis, firstLaneOf(vector, false), lanes),
+        partials);
+  };
+  ir.loop(0, vectors, 1, deliverVector, unrolled);
 }
 
 } // namespace

@@ -81,7 +81,8 @@ void Finisher::combineAt(const Point &point, Int chunks,
                          function_ref<Int(Int)> slotOf) const {
   Ir &ir = frame.ir;
   const Lanes &lanes = point.lanes();
-  Accumulators accumulators(frame, lanes.count, 1, ir.getI64Type());
+  Accumulators accumulators(frame, lanes.count, 1, ir.getI64Type(),
+                            /*unroll=*/1);
   accumulators.fold(1, 1, chunks, kCombineRun, [&](Int, Int first, Int end) {
     ir.loop(first, end, 1, [&](Int chunk) {
       const Int index = indexOf(point, slotOf(chunk));
@@ -109,7 +110,11 @@ void Finisher::combine() const {
   const Variant &variant = frame.variant;
   ir.when(tiling.slots > 0, [&] {
     const Int width = slotAxes.empty() ? 1 : frame.extent(slotAxes.back());
-    const int lanes = width.is(1) ? 1 : variant.lanes;
+    const int lanes = width.isStatic()
+                          ? static_cast<int>(std::min<uint64_t>(
+                                llvm::PowerOf2Ceil(width.known),
+                                llvm::bit_floor<uint64_t>(variant.lanes)))
+                          : variant.lanes;
     const Int perRow = max(ceilDiv(width, lanes), 1);
     const Int vectors = frame.count(slotAxes) / max(width, 1) * perRow;
     const Int vectorPoints = max(tiling.slots, 1) * lanes;

@@ -164,6 +164,13 @@ Value Ir::text(StringRef characters) {
 // Control flow
 //===----------------------------------------------------------------------===//
 
+Bool Ir::likely(Bool condition) {
+  if (!condition.value)
+    return condition;
+  return {*this,
+          make<LLVM::ExpectOp>(condition.value, integer(getI1Type(), 1))};
+}
+
 void Ir::when(Bool condition, function_ref<void()> then,
               function_ref<void()> otherwise) {
   if (!condition.value) {
@@ -244,6 +251,11 @@ LLVM::LLVMFuncOp Ir::defineOnce(StringRef name, Type result,
     return known;
   const LLVM::LLVMFuncOp function = define(name, result, parameters, body);
   return helpers[name] = function;
+}
+
+void Ir::compileQuickly(LLVM::LLVMFuncOp function) {
+  function.setOptimizeNone(true);
+  function.setNoInline(true);
 }
 
 Value Ir::call(LLVM::LLVMFuncOp function, ValueRange arguments) {

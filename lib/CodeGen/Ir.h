@@ -71,6 +71,8 @@ public:
   /// A pointer to a C string.
   Value text(StringRef characters);
 
+  /// The same condition, whose code is to be favoured.
+  Bool likely(Bool condition);
   void when(Bool condition, function_ref<void()> then,
             function_ref<void()> otherwise = {});
   Value either(Bool condition, Type type, function_ref<Value()> then,
@@ -90,6 +92,9 @@ public:
   mlir::LLVM::LLVMFuncOp defineOnce(StringRef name, Type result,
                                     ArrayRef<Type> parameters,
                                     function_ref<Value(mlir::ValueRange)> body);
+  /// For a function that runs once per call: it is cheaper to compile it
+  /// quickly than well.
+  static void compileQuickly(mlir::LLVM::LLVMFuncOp function);
   Value call(mlir::LLVM::LLVMFuncOp function, mlir::ValueRange arguments);
   /// Leaves the function. Not for use inside `when`, `loop` or `repeat`.
   void returnIf(Bool condition, function_ref<Value()> result);

@@ -23,8 +23,7 @@ Kernel::Kernel(LaunchOp launch)
     perPoint.push_back(fold.getInput());
   if (!folds.empty())
     return;
-  for (StoreOp store : stores)
-    perPoint.push_back(store.getValue());
+  perPoint = stored;
   for (AssertOp check : asserts)
     perPoint.push_back(check.getCondition());
 }
@@ -47,6 +46,7 @@ void Kernel::analyse(Operation &op) {
       axes |= setOf(axis);
   } else if (auto store = dyn_cast<StoreOp>(op)) {
     stores.push_back(store);
+    stored.push_back(store.getValue());
   } else if (auto check = dyn_cast<AssertOp>(op)) {
     asserts.push_back(check);
   } else {

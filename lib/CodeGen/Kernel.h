@@ -46,6 +46,7 @@ public:
   /// What is computed at every point: the folds' inputs, or without folds the
   /// stored values and the asserted conditions.
   llvm::SmallVector<mlir::Value> perPoint;
+  llvm::SmallVector<mlir::Value> stored;
 
 private:
   void analyse(mlir::Operation &op);

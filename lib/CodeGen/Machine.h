@@ -7,6 +7,8 @@
 
 namespace summa::codegen {
 
+constexpr int64_t kCacheLine = 64;
+
 struct Machine {
   int vectorBytes = 16;
   /// The narrowest element that masked loads and stores take; 0 for none.
@@ -15,6 +17,9 @@ struct Machine {
   bool convertsF16 = false;
   /// The intrinsic that orders non-temporal stores; empty if it has none.
   llvm::StringRef storeFence;
+
+  /// It streams faster with prefetch instructions than on its own.
+  bool wantsPrefetch = false;
 
   bool masks(int64_t elementBytes) const {
     return maskedBytes != 0 && elementBytes >= maskedBytes;

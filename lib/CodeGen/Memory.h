@@ -7,8 +7,6 @@
 
 namespace summa::codegen {
 
-constexpr int64_t kCacheLine = 64;
-
 /// Which lanes of a vector stand for points that exist.
 struct Lanes {
   /// The first `active` of `count`. `active` must fit an i32, and may lie

@@ -58,9 +58,8 @@ Value Point::emitLanes(Value value) {
   return frame->ir.splat(emit(value), activeLanes.count);
 }
 
-void Point::hoist() {
-  for (const Value value :
-       frame->kernel.frontier(frame->kernel.perPoint, given))
+void Point::hoist(ArrayRef<Value> values) {
+  for (const Value value : frame->kernel.frontier(values, given))
     emit(value);
 }
 
@@ -186,6 +185,7 @@ void Point::store(Bool streams) {
     const Buffer &buffer = frame->host.buffers.at(op.getBuffer());
     const Value value = emitLanes(op.getValue());
     const Int index = position(op.getPosition());
+
     if (activeLanes.mask)
       buffer.store(ir, index, activeLanes, value);
     else

@@ -33,8 +33,9 @@ public:
   /// With as many lanes as the point.
   Value emitLanes(Value value);
   void bind(Value value, Value emitted) { known[value] = emitted; }
-  /// Emits as much of what every point computes as the given axes settle.
-  void hoist();
+  /// Emits as much of the way to `values` as the given axes settle.
+  void hoist(ArrayRef<Value> values);
+  void hoist() { hoist(frame->kernel.perPoint); }
   /// Emits the launch's stores, past the cache if `streams`.
   void store(Bool streams = false);
 

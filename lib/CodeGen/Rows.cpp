@@ -51,7 +51,8 @@ public:
   RowEmitter(const Frame &frame, const Tiling &tiling, ArrayRef<Tile> tiles)
       : frame(frame), ir(frame.ir), variant(frame.variant), tiling(tiling),
         tiles(tiles), stepWidth(int64_t{variant.lanes} * variant.unroll),
-        accumulators(frame, variant.lanes, variant.streams, Type()) {}
+        accumulators(frame, variant.lanes, variant.streams, Type(),
+                     variant.streams) {}
 
   void fold();
   void deliver(const Finisher &finisher) const;

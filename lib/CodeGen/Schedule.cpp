@@ -12,6 +12,12 @@ namespace {
 constexpr int64_t kKiB = 1024;
 constexpr int64_t kMiB = kKiB * kKiB;
 
+constexpr int64_t kMinTaskBytes = 128 * kKiB;
+constexpr int64_t kMaxTaskBytes = 2 * kMiB;
+/// Less is read in the time that it takes to wake a thread.
+constexpr int64_t kMinParallelBytes = 384 * kKiB;
+/// An output so large would leave the cache before anyone read it.
+constexpr int64_t kStreamedOutputBytes = 8 * kMiB;
 /// One stream per thread leaves much of the memory's bandwidth unused.
 constexpr int kStreams = 4;
 /// A fold over so few points is unrolled, with lanes along a kept axis.
@@ -20,8 +26,26 @@ constexpr int64_t kMaxUnrolledFold = 8;
 constexpr int64_t kMaxPinnedWidth = 4;
 /// The points in a piece of a long row.
 constexpr int64_t kRowChunk = 4096;
+/// The points in a piece of a fold over many short rows. Each of its rows is
+/// one more stream for the hardware to follow.
+constexpr int64_t kMajorChunk = 128;
+/// The fewest rows in a piece of a long column.
+constexpr int64_t kColumnChunk = 128;
 /// A tile's accumulators take half of a small first-level cache at most.
 constexpr int64_t kStripBytes = 16 * kKiB;
+/// A store for every load costs a third of the bandwidth, so this many
+/// accumulators are left to the register allocator even if it must spill some.
+constexpr int64_t kMaxHeldVectors = 32;
+/// A tile is read as several streams from this size on. They save stores to the
+/// accumulators; where there are none, short ones only upset the hardware's
+/// prefetcher.
+constexpr int64_t kSpreadBytes = 32 * kKiB;
+constexpr int64_t kHeldSpreadBytes = 512 * kKiB;
+/// So many independent additions keep the adders busy.
+constexpr int kChains = 4;
+/// Most short segments end within so many rows, where no branch can miss. One
+/// more would take the last of AVX-512's mask registers.
+constexpr int kMaskedRows = 6;
 /// Partials take at most one part in this many of the input.
 constexpr int64_t kWorkspaceShare = 20;
 
@@ -58,6 +82,9 @@ private:
   Variant common(Form form) const;
   Variant sweep() const;
   llvm::SmallVector<Variant> rows() const;
+  Variant anyColumns(bool holdsRow, int unroll) const;
+  Variant narrowColumns() const;
+  Variant wideColumns() const;
   llvm::SmallVector<Variant> columns() const;
   /// Nothing where no fold is long enough for two chunks.
   std::optional<int64_t> chunkOf(int64_t points) const;
@@ -77,11 +104,13 @@ Variant Scheduler::common(Form form) const {
   variant.form = form;
   variant.lanes = lanes;
   variant.streams = kStreams;
-  variant.streamPrefetch = kKiB;
-  variant.linearPrefetch = 4 * kKiB;
-  variant.minTask = pointsIn(128 * kKiB);
-  variant.maxTask = pointsIn(1024 * kKiB);
-  variant.minParallel = pointsIn(384 * kKiB);
+  if (machine.wantsPrefetch) {
+    variant.streamPrefetch = kKiB;
+    variant.linearPrefetch = 8 * kKiB;
+  }
+  variant.minTask = pointsIn(kMinTaskBytes);
+  variant.maxTask = pointsIn(kMaxTaskBytes);
+  variant.minParallel = pointsIn(kMinParallelBytes);
   return variant;
 }
 
@@ -109,7 +138,7 @@ Variant Scheduler::sweep() const {
   variant.masksTail =
       !isStrided && (kept.back() || machine.masks(shape.narrowestBytes));
   if (!machine.storeFence.empty())
-    variant.streamFrom = 8 * kMiB;
+    variant.streamFrom = kStreamedOutputBytes;
   return variant;
 }
 
@@ -118,8 +147,10 @@ llvm::SmallVector<Variant> Scheduler::rows() const {
   // The streams' sums are transposed into the lanes of one vector.
   general.lanes = std::max(narrowTo(width, lanes), general.streams);
   general.unroll = width && *width <= general.lanes ? 1 : 2;
-  general.minChunk = chunkOf(kRowChunk);
-  if (width || kept.empty() || shape.axes.size() != kept.size() + 1)
+  const bool hasMajors = shape.axes.size() > kept.size() + 1;
+  general.minChunk = chunkOf(hasMajors ? kMajorChunk : kRowChunk);
+  general.strip = kRowChunk;
+  if (width || kept.empty() || hasMajors)
     return {general};
 
   llvm::SmallVector<Variant> variants;
@@ -135,34 +166,64 @@ llvm::SmallVector<Variant> Scheduler::rows() const {
   return variants;
 }
 
-llvm::SmallVector<Variant> Scheduler::columns() const {
-  constexpr int64_t kColumnChunk = 128;
-  Variant wide = common(Form::Columns);
-  wide.strip = kStripBytes / shape.partialBytes;
-  wide.minChunk = chunkOf(kColumnChunk);
-  // The first of equal values wins a max, so its rows are taken in order.
+/// What narrow and wide rows have in common.
+Variant Scheduler::anyColumns(bool holdsRow, int unroll) const {
+  Variant variant = common(Form::Columns);
+  variant.strip = kStripBytes / shape.partialBytes;
+  variant.minChunk = chunkOf(kColumnChunk);
+  variant.holdsRow = holdsRow;
+  variant.unroll = unroll;
+  // The first of equal values wins, so a first_max takes its rows in order.
   if (!shape.hasFirstMax)
-    wide.spreadFrom = 32 * kKiB / shape.pointBytes;
+    variant.spreadFrom =
+        (holdsRow ? kHeldSpreadBytes : kSpreadBytes) / shape.pointBytes;
+  // A short segment is one run of additions, and never split.
+  if (shape.isRagged && unroll > 1)
+    variant.shortRows = std::min<int64_t>(kColumnChunk, kFoldRun * unroll);
+  return variant;
+}
 
-  Variant narrow = wide;
-  narrow.packs = shape.isFlat;
-  if (narrow.packs) {
-    // Up to a cache line, two vectors under one mask beat two that overlap.
-    if (width && *width > lanes && machine.masks(shape.narrowestBytes))
-      narrow.lanes = static_cast<int>(64 / shape.laneBytes);
-    if (shape.isRagged) {
-      // Short segments end within one pass, where no branch can miss.
-      narrow.spreadFrom.reset();
-      if (!width || 2 * *width > narrow.lanes)
-        narrow.streams = 2 * kStreams;
-    }
-  } else {
-    narrow.lanes = narrowTo(width, lanes);
+/// For rows that fit one vector.
+Variant Scheduler::narrowColumns() const {
+  int narrowLanes = narrowTo(width, lanes);
+  int unroll = kChains;
+  if (shape.isFlat) {
+    // Two vectors under one mask beat two that overlap, and waste fewer lanes
+    // on a long column.
+    const bool fillsLine =
+        width && (*width > lanes || (!shape.isRagged && lanes % *width != 0)) &&
+        machine.masks(shape.narrowestBytes);
+    narrowLanes =
+        fillsLine ? static_cast<int>(kCacheLine / shape.laneBytes) : lanes;
+    if (shape.isRagged && (!width || 2 * *width > narrowLanes))
+      unroll = kMaskedRows;
   }
-  narrow.maxWidth = narrow.lanes;
+  Variant variant = anyColumns(/*holdsRow=*/true, unroll);
+  variant.packs = shape.isFlat;
+  variant.maxWidth = variant.lanes = narrowLanes;
+  return variant;
+}
+
+Variant Scheduler::wideColumns() const {
+  const int64_t vectors = width ? llvm::divideCeil(*width, lanes) : 0;
+  if (vectors == 0 || vectors > kMaxHeldVectors)
+    return anyColumns(/*holdsRow=*/false, /*unroll=*/1);
+  Variant variant = anyColumns(
+      /*holdsRow=*/true, static_cast<int>(llvm::divideCeil(kChains, vectors)));
+  // Several streams of so wide a row would push accumulators out of registers.
+  if (vectors * variant.streams > kMaxHeldVectors) {
+    variant.streams = 1;
+    variant.spreadFrom.reset();
+  }
+  variant.gathersRuns = vectors > kChains;
+  return variant;
+}
+
+llvm::SmallVector<Variant> Scheduler::columns() const {
+  const Variant narrow = narrowColumns();
   if (!width)
-    return {narrow, wide};
-  return {*width <= narrow.maxWidth ? narrow : wide};
+    return {narrow, wideColumns()};
+  return {*width <= narrow.maxWidth ? narrow : wideColumns()};
 }
 
 llvm::SmallVector<Variant> Scheduler::choose() const {
@@ -190,8 +251,10 @@ int countRoundings(const KernelShape &shape, const Variant &variant) {
   // Kahan's sum is within two roundings; adding its correction is a third.
   constexpr int kCompensated = 3;
   const bool isRows = variant.form == Form::Rows;
-  return tree(isRows ? variant.unroll : variant.streams) + kFoldRun +
-         kCompensated + (isRows || variant.packs ? tree(variant.lanes) : 0) +
+  return tree(isRows ? variant.unroll
+                     : std::max(variant.unroll, variant.streams)) +
+         kFoldRun + (variant.gathersRuns ? kCombineRun : 0) + kCompensated +
+         (isRows || variant.packs ? tree(variant.lanes) : 0) +
          (variant.minChunk ? kCombineRun + kCompensated : 0);
 }
 

@@ -33,6 +33,7 @@ struct KernelShape {
   /// Whatever the folds read follows on from one row to the next, so that one
   /// vector can hold several rows.
   bool isFlat = false;
+
   /// The widest and the narrowest element in a lane.
   int64_t laneBytes = 4, narrowestBytes = 8;
   /// The memory traffic of one point.
@@ -62,15 +63,23 @@ struct Variant {
   int lanes = 1;
   /// The places in memory that a thread reads side by side.
   int streams = 1;
-  /// Rows: the vectors that one step takes from each stream.
+  /// Rows: the vectors that one step takes from each stream. Columns: the
+  /// adjacent vectors of rows that one pass takes from a single stream.
   int unroll = 1;
-  /// Columns and sweeps: the most elements of the last axis in one tile.
+  /// About the most elements of the last axis in one tile.
   int64_t strip = 0;
   /// Columns: one vector holds as many whole rows as fit.
   bool packs = false;
-  /// Columns: the streams are far apart if a tile has this many points, and
-  /// adjacent rows otherwise. Nothing for always adjacent.
+  /// Columns: the accumulators of a whole row stay in registers.
+  bool holdsRow = false;
+  /// Columns: those registers take one run, and a strip in memory gathers
+  /// `kCombineRun` runs before they are compensated.
+  bool gathersRuns = false;
+  /// Columns: a tile of this many points is read as several streams, and a
+  /// smaller one in order. Nothing for always in order.
   std::optional<int64_t> spreadFrom;
+  /// Columns: segments of up to so many rows get leaner code of their own.
+  std::optional<int64_t> shortRows;
   /// Sweeps: the end of a row is one masked vector, not a loop of scalars.
   bool masksTail = true;
   /// The fewest reduced points in a piece of a split; nothing for no split.

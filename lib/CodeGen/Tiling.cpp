@@ -5,7 +5,7 @@
 namespace summa::codegen {
 
 /// Within the schedule's bounds on their size, a launch has this many tasks.
-constexpr int64_t kTasksWanted = 64;
+constexpr int64_t kTasksWanted = 32;
 
 Int Tiling::Cut::lengthOf(Int piece) const {
   if (count.is(1))
@@ -115,7 +115,8 @@ void Tiling::cutDense() {
   else if (variant.minChunk)
     chunk = isRows ? *variant.minChunk
                    : max(taskPoints / stripWidth, *variant.minChunk);
-  rowCut = cut(majorAxes.empty() ? rows : choose(majors == 0, 0, rows), chunk,
+  rowCut = cut(majorAxes.empty() ? rows : choose(majors == 0, 0, rows),
+               isRows && chunk ? max(*chunk, variant.strip) : chunk,
                isRows ? variant.lanes * variant.unroll : 1);
   if (chunk)
     chunk = ceilDiv(*chunk, max(rows, 1));
@@ -237,30 +238,53 @@ void Tiling::forEachRaggedTile(Int window, const Tile &inner,
   const auto isMine = [&](Int segment) {
     return nextRow.get() + segment < endKey;
   };
+  const auto takeChunks = [&](Tile tile, Int segment, Int start, Int end) {
+    ir.repeat([&] {
+      tile.firstRow = nextRow.get();
+      tile.rows = min(chunk, end - tile.firstRow);
+      if (!slots.is(0)) {
+        tile.isChunk = end - start > chunk;
+        tile.slot =
+            tile.firstRow / chunk * 2 + choose(tile.firstRow == start, 1, 0);
+      }
+      body(tile);
+      nextRow.set(tile.firstRow + tile.rows);
+      const Bool hasMore = nextRow.get() < end;
+      return hasMore & isMine(segment);
+    });
+  };
   ir.when(isMine(nextSegment.get()), [&] {
     ir.repeat([&] {
       const Int segment = nextSegment.get();
       const Int start = frame.offset(segment);
       const Int end = frame.offset(segment + 1);
-      ir.repeat([&] {
-        Tile tile = inner;
-        tile.point = inner.point.at(kSegmentAxis, segment);
-        tile.firstRow = nextRow.get();
-        tile.rows = min(chunk, end - tile.firstRow);
-        if (!slots.is(0)) {
-          tile.isChunk = end - start > chunk;
-          tile.slot =
-              tile.firstRow / chunk * 2 + choose(tile.firstRow == start, 1, 0);
-        }
-        body(tile);
-        nextRow.set(tile.firstRow + tile.rows);
-        const Bool hasMore = nextRow.get() < end;
-        return hasMore & isMine(segment);
-      });
+      Tile tile = inner;
+      tile.point = inner.point.at(kSegmentAxis, segment);
+      ir.when(
+          isShort(start, end),
+          [&] {
+            body({.point = tile.point,
+                  .firstRow = start,
+                  .rows = end - start,
+                  .firstLane = tile.firstLane,
+                  .width = tile.width,
+                  .isShort = true});
+            nextRow.set(end);
+          },
+          [&] { takeChunks(tile, segment, start, end); });
       nextSegment.set(segment + 1);
       return isMine(segment + 1);
     });
   });
+}
+
+Bool Tiling::isShort(Int start, Int end) const {
+  const Variant &variant = frame.variant;
+  if (!variant.shortRows)
+    return false;
+  const Int margin = int64_t{variant.unroll + 1} * variant.lanes;
+  const Bool hasMargin = end <= frame.extent(kRaggedAxis) - margin;
+  return ir.likely(hasMargin & (end - start <= *variant.shortRows));
 }
 
 void Tiling::forEachSplit(

@@ -22,6 +22,9 @@ struct Tile {
   /// It is one chunk of a longer fold, whose result goes to `slot`.
   Bool isChunk = false;
   Int slot = 0;
+  /// It is a whole segment of at most the schedule's `shortRows`, and a pass of
+  /// whole vectors that runs past its end stays inside the input.
+  bool isShort = false;
 };
 
 /// Strips start at multiples of this many elements, so one may be wider than
@@ -78,6 +81,7 @@ private:
   void cutRagged();
   void placeChunk(Tile &tile, Int majorPiece, Int rowPiece) const;
   void placeStrip(Tile &tile, Int strip) const;
+  Bool isShort(Int start, Int end) const;
   void forEachRaggedTile(Int window, const Tile &inner,
                          function_ref<void(const Tile &)> body) const;
 

@@ -69,6 +69,8 @@ Expected<Processor> describeHost(StringRef isa) {
   Processor processor;
   if (chosen != isas.end())
     processor.machine = chosen->machine;
+  // Only AMD has SSE4a, and hints slow its own prefetcher down.
+  processor.machine.wantsPrefetch = isX86 && !present.lookup("sse4a");
   if (chosen == isas.end() || !runsHere(*chosen)) {
     processor.machine.convertsF16 = isX86 && present.lookup("f16c");
     if (!isX86)

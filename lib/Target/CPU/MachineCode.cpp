@@ -29,7 +29,8 @@ namespace {
 /// The code arrives vectorised and unrolled, so it needs only to be put into
 /// registers and tidied. No pass here introduces a call to the C library.
 constexpr StringRef kPipeline =
-    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "function(lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-"
+    "fixpoint>,"
     "loop-mssa(loop-rotate,licm),early-cse,adce,simplifycfg)";
 
 LogicalResult lowerToLLVMDialect(ModuleOp module) {
