@@ -90,6 +90,17 @@ def test_there_may_be_more_sequences_than_rows(summa_gives):
     summa_gives("sequence_pool SUM {}", [X, offsets], floats([[0, 0], [0, 0], [0, 0], [6, 9]]))
 
 
+def test_the_op_itself_refuses_offsets_that_end_early(summa_gives):
+    with pytest.raises(ValueError, match="The provided LoD is invalid"):
+        in_paddle("sequence_pool", X, {"pooltype": "SUM"}, [[0, 2]])
+    with pytest.raises(SummaError, match="end at the row count 3, found 2"):
+        summa_gives("sequence_pool SUM {}", [X, [0, 2]], floats([[2, 4]]))
+
+
+def test_the_mean_of_nothing_is_nan_in_both(summa_gives):
+    summa_gives("mean {}", [X[:0]], in_paddle("mean", X[:0]).y)
+
+
 def test_max_pools_a_vector(summa_gives):
     x, offsets = floats([1, 3, 2]), [0, 3]
     with pytest.raises(ValueError, match="rank"):

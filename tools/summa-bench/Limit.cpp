@@ -110,6 +110,7 @@ void Limit::listVariants(size_t threads) {
 /// Ranks by each variant's best turn: a disturbance only ever slows one down.
 void Limit::keepFastest(size_t count, int turns, double budget) {
   std::vector<std::pair<double, Variant>> ranking;
+  ranking.reserve(variants.size());
   for (const Variant &variant : variants)
     ranking.emplace_back(INFINITY, variant);
   for (int turn = 0; turn < turns; ++turn)
