@@ -34,7 +34,10 @@ private:
     /// The id of the latest fold launch that the node depends on, or -1.
     int lastFold = -1;
     /// The ops needed to compute one element from buffers.
-    int64_t cost = 1;
+    int64_t cost = 0;
+    /// That cost by node, so that what two operands share counts once. All that
+    /// lies behind a change of indices is one entry.
+    llvm::DenseMap<const Node *, int64_t> terms;
     /// In the first fold of a launch: the folds that it has.
     int64_t siblings = 0;
   };
@@ -42,6 +45,7 @@ private:
   State &state(const Node *node) { return states[node->id]; }
   void markLive(ArrayRef<const Node *> results);
   void place(const Node *node);
+  void addUpCost(const Node *node);
   void placeMap(const Node *node);
   void placeView(const Node *node, const View &view);
   void placeFold(const Node *node);
@@ -109,13 +113,28 @@ void Planner::place(const Node *node) {
       detach(operand);
   }
 
-  for (const Node *operand : node->operands) {
-    const bool sharesFinish = self.fold && state(operand).fold == self.fold;
-    self.cost +=
-        state(operand).isStored && !sharesFinish ? 1 : state(operand).cost;
-  }
+  addUpCost(node);
   if (self.cost > kMaxExpression)
     store(node);
+}
+
+void Planner::addUpCost(const Node *node) {
+  State &self = state(node);
+  if (node->as<Splat>())
+    return;
+  self.terms[node] = 1;
+  for (const Node *operand : node->operands) {
+    const State &other = state(operand);
+    const bool sharesFinish = self.fold && other.fold == self.fold;
+    if (other.isStored && !sharesFinish)
+      self.terms[operand] = 1;
+    else if (node->as<Map>())
+      self.terms.insert(other.terms.begin(), other.terms.end());
+    else
+      self.terms[node] += other.cost;
+  }
+  for (const auto &[term, cost] : self.terms)
+    self.cost += cost;
 }
 
 void Planner::placeMap(const Node *node) {
