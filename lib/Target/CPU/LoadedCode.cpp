@@ -85,7 +85,7 @@ Error BoundCall::allocate(SummaShapeFunction shapeFunction,
   return Error::success();
 }
 
-class LoadedCode final : public Executable {
+class LinkedCode final : public LoadedCode {
 public:
   Expected<std::unique_ptr<Call>>
   prepare(ArrayRef<Tensor> inputs, SummaThreadPool *pool) const override {
@@ -99,8 +99,6 @@ public:
   int64_t kernelCount() const override { return kernels; }
 
   std::unique_ptr<orc::LLJIT> linker;
-  SummaFunction function = nullptr;
-  SummaShapeFunction shapeFunction = nullptr;
   Signature signature;
   int64_t kernels = 0;
 };
@@ -116,11 +114,11 @@ Error lookUp(orc::LLJIT &linker, StringRef name, Function &function) {
 
 } // namespace
 
-Expected<std::unique_ptr<Executable>>
+Expected<std::unique_ptr<LoadedCode>>
 loadObject(std::unique_ptr<MemoryBuffer> object,
            const codegen::EntryNames &names, Signature signature,
            int64_t kernelCount) {
-  auto code = std::make_unique<LoadedCode>();
+  auto code = std::make_unique<LinkedCode>();
   code->signature = std::move(signature);
   code->kernels = kernelCount;
   if (Error error = orc::LLJITBuilder()

@@ -11,8 +11,15 @@
 
 namespace summa::cpu {
 
+/// A function that follows the calling convention of Abi.h.
+class LoadedCode : public Executable {
+public:
+  SummaFunction function = nullptr;
+  SummaShapeFunction shapeFunction = nullptr;
+};
+
 /// Links an object file into this process. It must refer to no other code.
-llvm::Expected<std::unique_ptr<Executable>>
+llvm::Expected<std::unique_ptr<LoadedCode>>
 loadObject(std::unique_ptr<llvm::MemoryBuffer> object,
            const codegen::EntryNames &names, Signature signature,
            int64_t kernelCount);

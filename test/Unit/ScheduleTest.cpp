@@ -1,0 +1,109 @@
+//===- ScheduleTest.cpp - What every schedule guarantees ------------------===//
+
+#include "CodeGen/Schedule.h"
+
+#include <gtest/gtest.h>
+
+namespace summa::codegen {
+namespace {
+
+using Extent = std::optional<int64_t>;
+constexpr Extent kDynamic;
+const Machine kAvx512 = {64, 1, true, "fence"};
+
+KernelShape sumOf(std::initializer_list<KernelShape::Axis> axes,
+                  int64_t inputBytes = 4, int64_t sumBytes = 4) {
+  return {.axes = axes,
+          .isFlat = true,
+          .laneBytes = sumBytes,
+          .narrowestBytes = inputBytes,
+          .pointBytes = inputBytes,
+          .partialBytes = sumBytes};
+}
+
+void forEachShape(Extent rows, Extent width, int64_t inputBytes,
+                  int64_t sumBytes,
+                  llvm::function_ref<void(const KernelShape &)> visit) {
+  const auto dense = [&](std::initializer_list<KernelShape::Axis> axes) {
+    return sumOf(axes, inputBytes, sumBytes);
+  };
+  KernelShape ragged = dense({{kDynamic, false}, {rows, true}, {width, false}});
+  ragged.isRagged = true;
+  for (KernelShape shape :
+       {dense({{rows, true}}), dense({{rows, false}, {width, true}}),
+        dense({{rows, true}, {width, false}}),
+        dense({{rows, true}, {7, false}, {width, true}}), ragged}) {
+    visit(shape);
+    shape.isFlat = false;
+    visit(shape);
+  }
+}
+
+/// Every variant of sums of many shapes and types, on three kinds of machine.
+void forEachVariant(
+    llvm::function_ref<void(const KernelShape &, const Variant &)> visit) {
+  std::vector<Extent> extents = {kDynamic,        384, 512, 513, 4096, 100'003,
+                                 int64_t{1} << 40};
+  for (int64_t extent = 1; extent <= 130; ++extent)
+    extents.emplace_back(extent);
+  for (const Machine &machine :
+       {Machine(), Machine{32, 4, true, "fence"}, kAvx512})
+    for (const auto &[inputBytes, sumBytes] : {std::pair(2, 4), {4, 4}, {8, 8}})
+      for (const Extent rows : extents)
+        for (const Extent width : extents)
+          forEachShape(
+              rows, width, inputBytes, sumBytes, [&](const KernelShape &shape) {
+                for (const Variant &variant : chooseSchedule(shape, machine))
+                  visit(shape, variant);
+              });
+}
+
+TEST(Schedule, StaysWithinTheRoundingsOfTheBound) {
+  // The scale takes three more.
+  constexpr int kAllowed = 60 - 3;
+  int most = 0;
+  forEachVariant([&](const KernelShape &shape, const Variant &variant) {
+    most = std::max(most, countRoundings(shape, variant));
+  });
+  EXPECT_LE(most, kAllowed);
+  EXPECT_GT(most, kFoldRun);
+}
+
+TEST(Schedule, KeepsPartialsBelowATwentiethOfTheInput) {
+  double largest = 0;
+  forEachVariant([&](const KernelShape &shape, const Variant &variant) {
+    if (variant.minChunk)
+      largest =
+          std::max(largest, (shape.isRagged ? 4.0 : 1.0) * shape.partialBytes /
+                                (*variant.minChunk * shape.narrowestBytes));
+  });
+  EXPECT_LE(largest, 0.05);
+  EXPECT_GT(largest, 0);
+}
+
+TEST(Schedule, MapsLanesByTheLastAxis) {
+  const auto only = [](const KernelShape &shape) {
+    const llvm::SmallVector<Variant> variants = chooseSchedule(shape, kAvx512);
+    EXPECT_EQ(variants.size(), 1U);
+    return variants.front();
+  };
+  EXPECT_EQ(only(sumOf({{kDynamic, false}, {49, true}})).form, Form::Rows);
+  EXPECT_EQ(only(sumOf({{kDynamic, false}, {3, true}})).form, Form::Sweep);
+  EXPECT_EQ(only(sumOf({{kDynamic, true}, {64, false}})).form, Form::Columns);
+  EXPECT_FALSE(only(sumOf({{kDynamic, true}, {64, false}})).packs);
+  EXPECT_TRUE(only(sumOf({{kDynamic, true}, {3, false}})).packs);
+  EXPECT_FALSE(only(sumOf({{kDynamic, false}, {49, true}})).minChunk);
+  EXPECT_TRUE(only(sumOf({{kDynamic, true}})).minChunk);
+}
+
+TEST(Schedule, CoversEveryDynamicWidth) {
+  for (const bool isReduced : {false, true}) {
+    const llvm::SmallVector<Variant> variants = chooseSchedule(
+        sumOf({{kDynamic, !isReduced}, {kDynamic, isReduced}}), kAvx512);
+    EXPECT_GT(variants.size(), 1U);
+    EXPECT_EQ(variants.back().maxWidth, INT64_MAX);
+  }
+}
+
+} // namespace
+} // namespace summa::codegen
