@@ -1,5 +1,6 @@
 add_subdirectory(Dialect/Snpu/IR)
 add_subdirectory(Dialect/Summa/IR)
+add_subdirectory(Conversion/SnpuToTosa)
 add_subdirectory(Conversion/SummaToSnpu)
 
 configure_file(${PROJECT_SOURCE_DIR}/cmake/WriteOpDocs.cmake.in

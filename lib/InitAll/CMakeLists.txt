@@ -1,1 +1,2 @@
-summa_library(SummaInitAll InitAll.cpp LINK SnpuCheck SnpuLegalize SummaSnpuToKernel SummaToSnpu)
+summa_library(SummaInitAll InitAll.cpp
+  LINK SnpuCheck SnpuLegalize SummaSnpuToKernel SummaSnpuToTosa SummaToSnpu)

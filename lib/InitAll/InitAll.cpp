@@ -3,6 +3,7 @@
 #include "summa/InitAll.h"
 
 #include "Conversion/SnpuToKernel/SnpuToKernel.h"
+#include "summa/Conversion/SnpuToTosa/SnpuToTosa.h"
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Snpu/Transforms/Check.h"
@@ -32,5 +33,6 @@ void summa::registerPasses() {
   registerPass([] { return createSummaToSnpuPass(); });
   registerPass([] { return snpu::createCheckPass(); });
   registerPass([] { return snpu::createLegalizePass(); });
+  registerPass([] { return createSnpuToTosaPass(); });
   registerPass(createSnpuToKernelPass);
 }

@@ -1,0 +1,1 @@
+summa_tablegen(SnpuToTosa.td SnpuToTosa.h.inc -gen-pass-decls)
