@@ -14,6 +14,9 @@ include(AddMLIR)
 find_path(SUMMA_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 find_path(SUMMA_PTHREADPOOL_INCLUDE_DIR pthreadpool.h REQUIRED)
 find_library(SUMMA_PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+find_path(SUMMA_FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+# Generated code needs the headers of its own release.
+find_program(SUMMA_FLATC flatc HINTS ${SUMMA_FLATBUFFERS_INCLUDE_DIR}/../bin REQUIRED)
 
 # Debian's package configuration for libzip fails without its command-line tools.
 find_path(SUMMA_LIBZIP_INCLUDE_DIR zip.h REQUIRED)

@@ -1,8 +1,10 @@
 summa_library(SummaDriver
   Bindings.cpp
+  Compile.cpp
   FitToNpu.cpp
   Inline.cpp
   Program.cpp
   Run.cpp
   Targets.cpp
-  LINK SummaCpuTarget SummaInitAll SummaInterpreter SummaSupport SummaTensorIO)
+  LINK SummaCpuTarget SummaInitAll SummaInterpreter SummaSupport SummaTensorIO
+       SummaTosaTarget)

@@ -16,6 +16,11 @@ struct NpuOptions {
   std::optional<int64_t> maxLength;
   /// Whether a remark reports each rewrite.
   bool remarks = false;
+
+  /// These options, with `chip` if they name none.
+  NpuOptions orChip(llvm::StringRef chip) const {
+    return {npu.empty() ? chip.str() : npu, shapes, maxLength, remarks};
+  }
 };
 
 /// Pins the shapes of `program`, lowers it to snpu, legalizes it and checks the

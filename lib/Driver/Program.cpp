@@ -76,11 +76,19 @@ Program::parse(std::unique_ptr<llvm::MemoryBuffer> source, StringRef entry,
   return program;
 }
 
-Expected<std::unique_ptr<Program>>
-Program::load(StringRef path, StringRef entry, llvm::raw_ostream &diagnostics) {
+Expected<std::unique_ptr<llvm::MemoryBuffer>>
+summa::readSource(StringRef path) {
   auto source = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!source)
     return makeError("{0}: cannot read: {1}", path,
                      source.getError().message());
+  return std::move(*source);
+}
+
+Expected<std::unique_ptr<Program>>
+Program::load(StringRef path, StringRef entry, llvm::raw_ostream &diagnostics) {
+  auto source = readSource(path);
+  if (!source)
+    return source.takeError();
   return parse(std::move(*source), entry, diagnostics);
 }

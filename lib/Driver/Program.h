@@ -12,6 +12,10 @@
 
 namespace summa {
 
+/// "-" is standard input.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readSource(llvm::StringRef path);
+
 /// A verified entry function with its calls inlined, and the context that it
 /// lives in. What is compiled from it must not outlive it.
 class Program {

@@ -9,6 +9,8 @@
 #include "Execution/Error.h"
 #include "Execution/Print.h"
 #include "Support/Tool.h"
+#include "Target/Tosa/TosaFile.h"
+#include "Target/Tosa/TosaTarget.h"
 
 #include "llvm/Support/Format.h"
 
@@ -116,24 +118,9 @@ static Error report(const RunOptions &options, ArrayRef<Port> ports,
   return failures;
 }
 
-static Error compileAndRun(const RunOptions &options, const Target &target,
-                           Program &program) {
+static Error execute(const RunOptions &options, const Signature &signature,
+                     const Executable &executable, double compileSeconds) {
   llvm::raw_ostream &out = llvm::outs();
-  const Signature &signature = program.signature();
-  if (options.printLevels)
-    out << "// ----- summa\n" << program.function() << "\n\n";
-  const Clock::time_point start = Clock::now();
-  if (Error error = fitToNpu(program, options.npu))
-    return error;
-  if (options.printLevels && !options.npu.npu.empty())
-    out << "// ----- legalized\n" << program.function() << "\n\n";
-  const std::unique_ptr<Executable> executable = target.compile(
-      program.function(), {options.isa, options.printLevels ? &out : nullptr});
-  const double compileSeconds = secondsSince(start);
-  if (!executable)
-    return makeError("cannot compile @{0} for the target '{1}'",
-                     program.function().getName(), target.name);
-
   auto inputs = readInputs(signature.inputs, options.inputs);
   if (!inputs)
     return inputs.takeError();
@@ -147,7 +134,7 @@ static Error compileAndRun(const RunOptions &options, const Target &target,
   const ThreadPool pool = createThreadPool(options.threads);
   if (!pool)
     return makeError("cannot start the threads; try fewer with --threads");
-  auto call = executable->prepare(*inputs, pool.get());
+  auto call = executable.prepare(*inputs, pool.get());
   if (!call)
     return call.takeError();
   if (Error error = (*call)->run())
@@ -157,22 +144,68 @@ static Error compileAndRun(const RunOptions &options, const Target &target,
     return error;
   if (options.bench)
     if (Error error =
-            printBench(*executable, **call, *inputs, compileSeconds, out))
+            printBench(executable, **call, *inputs, compileSeconds, out))
       return error;
   if (Error error = flushStandardOutput())
     return error;
   return writeOutputs(*destinations, signature.outputs, (*call)->outputs());
 }
 
+static Error compileAndRun(const RunOptions &options, const Target &target,
+                           Program &program) {
+  llvm::raw_ostream &out = llvm::outs();
+  if (options.printLevels)
+    out << "// ----- summa\n" << program.function() << "\n\n";
+  const Clock::time_point start = Clock::now();
+  const NpuOptions npu = options.npu.orChip(target.npu);
+  if (Error error = fitToNpu(program, npu))
+    return error;
+  if (options.printLevels && !npu.npu.empty())
+    out << "// ----- legalized\n" << program.function() << "\n\n";
+  const std::unique_ptr<Executable> executable = target.compile(
+      program.function(), {options.isa, options.printLevels ? &out : nullptr});
+  const double compileSeconds = secondsSince(start);
+  if (!executable)
+    return makeError("cannot compile @{0} for the target '{1}'",
+                     program.function().getName(), target.name);
+  return execute(options, program.signature(), *executable, compileSeconds);
+}
+
+static Error runTosaFile(const RunOptions &options, llvm::StringRef bytes) {
+  if (options.target.value_or("tosa") != "tosa")
+    return makeError("{0}: expected --target=tosa for a TOSA file, found '{1}'",
+                     options.program, *options.target);
+  if (!options.entry.empty() || !options.npu.npu.empty() ||
+      !options.npu.shapes.empty() || options.npu.maxLength)
+    return makeError("{0}: a TOSA file is already compiled, so give --entry, "
+                     "--npu, --shape and --max-length to summa-compile instead",
+                     options.program);
+  Expected<LoadedTosa> loaded = withContext(options.program, loadTosa(bytes));
+  if (!loaded)
+    return loaded.takeError();
+  return execute(options, loaded->signature, *loaded->executable,
+                 /*compileSeconds=*/0);
+}
+
+static Error loadAndRun(const RunOptions &options) {
+  Expected<const Target &> target = findTarget(options.target.value_or("cpu"));
+  if (!target)
+    return target.takeError();
+  auto source = readSource(options.program);
+  if (!source)
+    return source.takeError();
+  if (TosaFile::isTosa((*source)->getBuffer()))
+    return runTosaFile(options, (*source)->getBuffer());
+  auto program =
+      Program::parse(std::move(*source), options.entry, llvm::errs());
+  if (!program)
+    return program.takeError();
+  return compileAndRun(options, *target, **program);
+}
+
 Error summa::runProgram(const RunOptions &options) {
   if (Error error = checkOptions(options))
     return error;
-  Expected<const Target &> target = findTarget(options.target);
-  if (!target)
-    return target.takeError();
-  auto program = Program::load(options.program, options.entry, llvm::errs());
-  if (!program)
-    return program.takeError();
-  Error error = compileAndRun(options, *target, **program);
+  Error error = loadAndRun(options);
   return llvm::joinErrors(std::move(error), flushStandardOutput());
 }

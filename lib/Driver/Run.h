@@ -15,7 +15,9 @@ namespace summa {
 
 /// The flags of summa-run, which docs/tools.md describes.
 struct RunOptions {
-  std::string program, entry, target, isa;
+  std::string program, entry, isa;
+  /// By default cpu, or the one that a compiled file was made for.
+  std::optional<std::string> target;
   std::vector<std::string> inputs, outputs, expected;
   std::optional<double> relativeTolerance, absoluteTolerance;
   unsigned threads = 0;

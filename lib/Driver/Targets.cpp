@@ -5,6 +5,7 @@
 #include "Execution/Error.h"
 #include "Interpreter/Interpreter.h"
 #include "Target/CPU/CpuTarget.h"
+#include "Target/Tosa/TosaTarget.h"
 
 using namespace summa;
 using mlir::func::FuncOp;
@@ -19,9 +20,23 @@ static std::unique_ptr<Executable> compileReference(FuncOp function,
   return createInterpreter(function);
 }
 
+static std::unique_ptr<Executable> compileTosa(FuncOp function,
+                                               const TargetOptions &options) {
+  const mlir::FailureOr<std::string> file =
+      compileToTosa(function, options.trace);
+  if (failed(file))
+    return nullptr;
+  llvm::Expected<LoadedTosa> loaded = loadTosa(*file);
+  if (loaded)
+    return std::move(loaded->executable);
+  function.emitError(llvm::toString(loaded.takeError()));
+  return nullptr;
+}
+
 static constexpr Target kTargets[] = {
     {"cpu", compileCpu},
     {"reference", compileReference},
+    {"tosa", compileTosa, /*npu=*/"tosa"},
 };
 
 llvm::ArrayRef<Target> summa::allTargets() { return kTargets; }

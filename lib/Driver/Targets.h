@@ -27,6 +27,8 @@ struct Target {
   /// Returns null after reporting a diagnostic.
   std::unique_ptr<Executable> (*compile)(mlir::func::FuncOp,
                                          const TargetOptions &);
+  /// If the target takes only programs that fit a chip, the default chip.
+  llvm::StringLiteral npu = "";
 };
 
 llvm::ArrayRef<Target> allTargets();

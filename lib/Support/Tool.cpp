@@ -3,8 +3,10 @@
 #include "Support/Tool.h"
 
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -29,4 +31,19 @@ llvm::Error summa::flushStandardOutput() {
     return llvm::Error::success();
   return llvm::createStringError("cannot write standard output: " +
                                  cause.message());
+}
+
+int summa::runTool(const char *toolName,
+                   llvm::function_ref<llvm::Error()> work) {
+  exitWhenOutOfMemory(toolName);
+  // A closed pipe or a file size limit then shows as a write that fails.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  llvm::Error error = work();
+  if (!error)
+    return 0;
+  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase &info) {
+    llvm::WithColor::error(llvm::errs(), toolName) << info.message() << '\n';
+  });
+  return 1;
 }

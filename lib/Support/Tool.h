@@ -14,6 +14,10 @@ void exitWhenOutOfMemory(const char *toolName);
 /// Fails if any write to llvm::outs() has failed since the last call.
 llvm::Error flushStandardOutput();
 
+/// The `main` of a tool that does `work`: prints each error under `toolName`,
+/// and returns the exit status.
+int runTool(const char *toolName, llvm::function_ref<llvm::Error()> work);
+
 } // namespace summa
 
 #endif // SUMMA_SUPPORT_TOOL_H

@@ -171,8 +171,7 @@ Expected<NpyHeader> NpyHeader::parse(StringRef text) {
 }
 
 std::string summa::printNpyHeader(const Tensor &tensor) {
-  const bool hasOrder =
-      tensor.type() != ElementType::I1 && tensor.type() != ElementType::BF16;
+  const bool hasOrder = byteWidth(tensor.type()) > 1;
   std::string text;
   raw_string_ostream stream(text);
   stream << "{'descr': '" << (hasOrder ? kNativeOrder : '|')

@@ -34,7 +34,7 @@ Backend lowered() { return {"lowered", "reference", "host", true}; }
 std::vector<Backend> compiledBackends() {
   std::vector<Backend> backends;
   for (const Target &target : allTargets())
-    if (target.name != reference().target)
+    if (target.name != reference().target && target.npu.empty())
       for (const StringRef isa : kInstructionSets)
         backends.push_back(
             {(target.name + "_" + isa).str(), target.name.str(), isa.str()});

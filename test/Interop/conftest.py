@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from program import Summa
+from tosa_program import Tools
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -15,3 +16,8 @@ def pytest_addoption(parser):
 def summa(pytestconfig):
     tool = pytestconfig.getoption("build_dir") / "bin" / "summa-run"
     return Summa(tool, pytestconfig.getoption("target"))
+
+
+@pytest.fixture
+def tools(pytestconfig, tmp_path):
+    return Tools(pytestconfig.getoption("build_dir") / "bin", tmp_path)

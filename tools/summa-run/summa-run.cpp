@@ -4,9 +4,6 @@
 #include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/WithColor.h"
-
-#include <csignal>
 
 namespace cl = llvm::cl;
 
@@ -24,8 +21,9 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
   cl::OptionCategory category("summa-run options");
   const cl::cat ours(category);
   const cl::value_desc binding("[NAME=]FILE");
-  cl::opt<std::string> program(cl::Positional, cl::Required, ours,
-                               cl::desc("<MLIR text or bytecode, or ->"));
+  cl::opt<std::string> program(
+      cl::Positional, cl::Required, ours,
+      cl::desc("<MLIR text or bytecode, a TOSA file, or ->"));
   cl::opt<std::string> entry(
       "entry", ours, cl::value_desc("NAME"),
       cl::desc("The function to run (default: the only public one)"));
@@ -45,8 +43,9 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
       "atol", ours,
       cl::desc("Absolute tolerance of --expect (default: by result type)"));
   cl::opt<std::string> target(
-      "target", ours, cl::init("cpu"), cl::value_desc("NAME"),
-      cl::desc("cpu (default), or reference for the interpreter"));
+      "target", ours, cl::value_desc("NAME"),
+      cl::desc("cpu (default), reference for the interpreter, or tosa for "
+               "Arm's reference model"));
   cl::opt<std::string> isa(
       "isa", ours, cl::init("host"), cl::value_desc("NAME"),
       cl::desc("What to schedule for: host (default), sse2, avx2 or avx512"));
@@ -73,8 +72,8 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
       argc, argv, "Compiles a summa or snpu function and runs it\n");
   return {.program = program,
           .entry = entry,
-          .target = target,
           .isa = isa,
+          .target = ifGiven(target),
           .inputs = inputs,
           .outputs = outputs,
           .expected = expected,
@@ -87,15 +86,6 @@ static summa::RunOptions parseFlags(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  summa::exitWhenOutOfMemory("summa-run");
-  // A closed pipe or a file size limit then shows as a write that fails.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  llvm::Error error = summa::runProgram(parseFlags(argc, argv));
-  if (!error)
-    return 0;
-  llvm::handleAllErrors(std::move(error), [](const llvm::ErrorInfoBase &info) {
-    llvm::WithColor::error(llvm::errs(), "summa-run") << info.message() << '\n';
-  });
-  return 1;
+  return summa::runTool(
+      "summa-run", [&] { return summa::runProgram(parseFlags(argc, argv)); });
 }

@@ -1,0 +1,1 @@
+summa_executable(summa-compile summa-compile.cpp LINK SummaDriver)
