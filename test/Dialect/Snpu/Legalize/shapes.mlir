@@ -60,19 +60,27 @@ func.func @iotas() -> (tensor<2x3x4xi64>, tensor<32xi32>) {
 }
 
 // CHECK-LABEL: @gathers
-// CHECK-COUNT-2: snpu.gather {{.*}} : (tensor<16xf32>, tensor<4xi32>)
+// CHECK: snpu.gather {{.*}} : (tensor<16x2xf32>, tensor<4xi32>)
 // CHECK-COUNT-2: snpu.gather %arg2, {{.*}} -> tensor<16xf32>
 // CHECK: snpu.gather {{.*}} : (tensor<6x16xf32>, tensor<8xi32>)
 func.func @gathers(%long: tensor<32xf32>, %few: tensor<4xi32>, %short: tensor<4xf32>,
                    %many: tensor<32xi32>, %wide: tensor<3x32xf32>)
     -> (tensor<4xf32>, tensor<32xf32>, tensor<4x32xf32>) {
-  // expected-remark @+1 {{split into gathers from slices of the input}}
+  // expected-remark @+1 {{replaced by a gather of blocks, and selects}}
   %a = snpu.gather %long, %few : (tensor<32xf32>, tensor<4xi32>) -> tensor<4xf32>
   // expected-remark @+1 {{split into gathers of fewer rows}}
   %b = snpu.gather %short, %many : (tensor<4xf32>, tensor<32xi32>) -> tensor<32xf32>
   // expected-remark @+1 {{cut into narrower rows}}
   %c = snpu.gather %wide, %few : (tensor<3x32xf32>, tensor<4xi32>) -> tensor<4x32xf32>
   return %a, %b, %c : tensor<4xf32>, tensor<32xf32>, tensor<4x32xf32>
+}
+
+// CHECK-LABEL: @oversized_input
+// CHECK-COUNT-2: snpu.gather {{.*}} : (tensor<16x16xf32>, tensor<4xi32>)
+func.func @oversized_input(%x: tensor<32x16xf32>, %rows: tensor<4xi32>) -> tensor<4x16xf32> {
+  // expected-remark @+1 {{split into gathers from slices of the input}}
+  %y = snpu.gather %x, %rows : (tensor<32x16xf32>, tensor<4xi32>) -> tensor<4x16xf32>
+  return %y : tensor<4x16xf32>
 }
 
 // CHECK-LABEL: @offsets
@@ -98,6 +106,14 @@ func.func @too_large(%x: tensor<257xf32>) -> tensor<257xf32> {
 
 // -----
 
+func.func @indices(%x: tensor<4xf32>, %rows: tensor<16385xi32>) -> tensor<16385xf32> {
+  // expected-error @+1 {{tensor too large: no 1024 vectors within max_extent 16 hold 16385 indices}}
+  %y = snpu.gather %x, %rows : (tensor<4xf32>, tensor<16385xi32>) -> tensor<16385xf32>
+  return %y : tensor<16385xf32>
+}
+
+// -----
+
 func.func @dynamic(%x: tensor<?xf32>) -> tensor<?xf32> {
   // expected-error @+1 {{unpinned shape: expected static extents, found tensor<?xf32>}}
   %y = arith.negf %x : tensor<?xf32>
@@ -110,4 +126,21 @@ func.func @foreign(%x: tensor<2xf32>) -> tensor<2xf32> {
   // expected-error @+1 {{cannot fit math.exp: expected an op that the snpu reference lists}}
   %y = math.exp %x : tensor<2xf32>
   return %y : tensor<2xf32>
+}
+
+// -----
+
+func.func @strided(%x: tensor<4xf32>) -> tensor<2xf32> {
+  // expected-error @+1 {{cannot fit tensor.extract_slice: expected strides of 1}}
+  %y = tensor.extract_slice %x[0] [2] [2] : tensor<4xf32> to tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
+// -----
+
+!huge = tensor<4294967296x4294967296xf32>
+func.func @uncountable(%x: !huge) -> !huge {
+  // expected-error @+1 {{integer overflow: expected at most 2^40 elements}}
+  %y = arith.negf %x : !huge
+  return %y : !huge
 }

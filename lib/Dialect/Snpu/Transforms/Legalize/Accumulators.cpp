@@ -15,7 +15,7 @@ static bool holdsF32(Value value) {
 /// `op` with f64 in place of f32. Its tensor operands have changed already.
 static SmallVector<Value> promote(Rewriter &b, Operation *op) {
   Type f64 = b.getF64Type();
-  auto widen = [&](APFloat number) {
+  auto widen = [](const APFloat &number) {
     return APFloat(number.convertToDouble());
   };
   if (isa<arith::ExtFOp, arith::TruncFOp>(op))

@@ -36,7 +36,41 @@ static LogicalResult narrowRows(Rewriter &b, GatherOp op, int64_t widest) {
                    "cut into narrower rows");
 }
 
-/// A long input is gathered slice by slice, and a select keeps the right one.
+/// A long input is gathered in blocks of `length` rows. Selects then halve each
+/// block until the one row is left.
+static LogicalResult gatherBlocks(Rewriter &b, GatherOp op, int64_t length) {
+  using namespace arith;
+  int64_t rows = getShapeOf(op.getInput()).front();
+  int64_t count = op.getType().getDimSize(0);
+  int64_t columns = countColumns(op);
+  if (failed(b.requireIndexable(rows + length)))
+    return failure();
+  TypedAttr zero = getNumber(op.getType().getElementType(), 0);
+  Layout layout{{rows * columns}, {{ceilDiv(rows, length), length * columns}}};
+  // Moved up by one block, so that -1 divides to the block before the first.
+  Value indices =
+      b.apply<AddIOp>(clampIndices(b, op.getIndices(), rows), length);
+  Value blocks = b.apply<DivSIOp>(indices, length);
+  Value within = b.apply<SubIOp>(indices, b.apply<MulIOp>(blocks, length));
+  Value input = b.pack(op.getInput(), layout, zero);
+  Value picked = b.gather(input, b.apply<SubIOp>(blocks, 1));
+  while (length > 1) {
+    int64_t half = ceilDiv(length, 2);
+    StaticShape shape = {count, half * columns};
+    Value low = b.slice(picked, 1, 0, half * columns);
+    Value high = b.slice(picked, 1, half * columns, (length - half) * columns);
+    high = b.pad(high, shape, zero);
+    Value isHigh = b.compare(Predicate::sge, within, b.fillLike(within, half));
+    picked = b.select(b.broadcast(isHigh, {0}, shape), high, low);
+    within = b.select(isHigh, b.apply<SubIOp>(within, half), within);
+    length = half;
+  }
+  return b.replace(b.reshape(picked, op.getType().getShape()),
+                   "replaced by a gather of blocks, and selects");
+}
+
+/// Where blocks would be too wide, the input is gathered slice by slice, and a
+/// select keeps the right one.
 static LogicalResult splitInput(Rewriter &b, GatherOp op) {
   int64_t rows = getShapeOf(op.getInput()).front();
   int64_t step = b.chip.getMaxExtent();
@@ -97,14 +131,18 @@ LogicalResult fitGather(Rewriter &b, GatherOp op) {
     return narrowRows(b, op, widest);
 
   int64_t step = count <= longest ? count : std::min(longest, widest / columns);
-  if (ceilDiv(rows, longest) > kMostPieces / ceilDiv(count, step))
+  int64_t slices = ceilDiv(rows, longest);
+  bool blocksFit = slices * columns <= widest;
+  if (!blocksFit && slices > kMostPieces / ceilDiv(count, step))
+    return b.refuseShape(getShapeOf(op.getInput()));
+  if (ceilDiv(count, step) > kMostPieces)
     return b.refuse(Refusal::TooLarge,
-                    "picking {0} of {1} rows would take more than {2} gathers",
-                    count, rows, kMostPieces);
+                    "no {0} vectors within max_extent {1} hold {2} indices",
+                    kMostPieces, longest, count);
   if (count > longest)
     return splitIndices(b, op, step);
   if (rows > longest)
-    return splitInput(b, op);
+    return blocksFit ? gatherBlocks(b, op, slices) : splitInput(b, op);
 
   Layout layout;
   layout.addDim(rows, rows);

@@ -61,6 +61,9 @@ static Finding findUnknownOp(Operation *op) {
   if (llvm::any_of(op->getOperandTypes(), isUnranked) ||
       llvm::any_of(op->getResultTypes(), isUnranked))
     return misfit(Limit::KnownOps, "expected ranked tensors");
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op);
+      slice && !slice.hasUnitStride())
+    return misfit(Limit::KnownOps, "expected strides of 1");
   if ((getTensorTypes(op).empty() && op->getNumRegions() == 0) || isView(op) ||
       isArithmetic(op) || isa<tensor::SplatOp>(op) ||
       isa_and_present<SnpuDialect>(op->getDialect()))

@@ -66,8 +66,11 @@ LogicalResult Rewriter::requireStatic(Operation *user) {
                     "with --shape=NAME=1x3x224x224",
                     tensor);
     // Leaves room for any padding, so that no count of elements overflows.
-    constexpr int64_t mostElements = int64_t{1} << 40;
-    if (tensor.getNumElements() > mostElements)
+    constexpr uint64_t mostElements = uint64_t{1} << 40;
+    uint64_t count = 1;
+    for (uint64_t extent : tensor.getShape())
+      count = llvm::SaturatingMultiply(count, extent);
+    if (count > mostElements)
       return refuse(Refusal::IntegerOverflow,
                     "expected at most 2^40 elements, found {0}", tensor);
   }

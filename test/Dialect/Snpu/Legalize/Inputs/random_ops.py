@@ -95,7 +95,7 @@ class Case:
         return self.op("snpu.scale", operands, f"axis {first}", self.shape)
 
     def gather(self):
-        rows = self.random.randint(1, 250 // math.prod(self.shape[1:]))
+        rows = self.random.randint(1, 600 // math.prod(self.shape[1:]))
         indices = self.data.integers(-2, rows + 2, self.shape[0])
         indices[0] += self.random.choice([0, 2**32])
         operands = [self.floats([rows, *self.shape[1:]]), self.argument(indices)]
