@@ -10,11 +10,11 @@ def type_of(shape, element):
     return "tensor<" + "".join(f"{extent}x" for extent in shape) + element + ">"
 
 
-def attempt(text, inputs, *flags):
-    """Gives the results of the interpreter, or its error as text."""
+def attempt(text, inputs, *flags, target="reference"):
+    """Gives the results, or the error as text."""
     Path("program.mlir").write_text(text)
     np.savez("inputs", **{f"arg{i}": array for i, array in enumerate(inputs)})
-    command = ["summa-run", "program.mlir", "--target=reference", "--output=results.npz", *flags]
+    command = ["summa-run", "program.mlir", f"--target={target}", "--output=results.npz", *flags]
     done = subprocess.run(
         command + ["--input=inputs.npz"] * bool(inputs), capture_output=True, text=True, check=False
     )
@@ -25,7 +25,7 @@ def attempt(text, inputs, *flags):
         return [results[f"result{i}"] for i in range(len(results))]
 
 
-def run(text, inputs, *flags):
-    results = attempt(text, inputs, *flags)
+def run(text, inputs, *flags, target="reference"):
+    results = attempt(text, inputs, *flags, target=target)
     assert not isinstance(results, str), results + text
     return results
