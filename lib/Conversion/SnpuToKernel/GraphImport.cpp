@@ -3,9 +3,9 @@
 #include "Conversion/SnpuToKernel/Graph.h"
 
 #include "Execution/Tensor.h"
+#include "Support/Arithmetic.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -15,21 +15,10 @@ using namespace mlir;
 namespace summa::kernel {
 namespace {
 
-constexpr int64_t kMaxRank = 32;
-
-bool isElementwise(Operation *op) {
-  using namespace arith;
-  return isa<AddFOp, SubFOp, MulFOp, DivFOp, NegFOp, MaximumFOp, MinimumFOp,
-             AddIOp, SubIOp, MulIOp, DivSIOp, MaxSIOp, MinSIOp, AndIOp, OrIOp,
-             XOrIOp, CmpIOp, CmpFOp, SelectOp, ExtFOp, TruncFOp, ExtSIOp,
-             ExtUIOp, TruncIOp, SIToFPOp, FPToSIOp, IndexCastOp, ShLIOp,
-             ShRSIOp, math::SqrtOp, math::CountLeadingZerosOp>(op);
-}
-
 LogicalResult checkResultTypes(Operation *op) {
   for (const Type type : op->getResultTypes()) {
     const auto tensor = dyn_cast<RankedTensorType>(type);
-    if (tensor && tensor.getRank() > kMaxRank)
+    if (tensor && tensor.getShape().size() > kMaxRank)
       return op->emitOpError("expected a rank of at most ")
              << kMaxRank << ", found " << tensor.getRank();
     if (!type.isIndex() &&
@@ -175,7 +164,7 @@ LogicalResult Importer::import(Operation *op) {
   builder.setLoc(op->getLoc());
   if (failed(checkResultTypes(op)))
     return failure();
-  if (isElementwise(op))
+  if (isArithmetic(op))
     return importElementwise(op);
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case<arith::ConstantOp, tensor::DimOp, tensor::ExtractSliceOp,

@@ -2,10 +2,10 @@
 
 #include "Dialect/Snpu/Transforms/Legalize/Misfit.h"
 
+#include "Support/Arithmetic.h"
 #include "Support/Constraint.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -19,15 +19,6 @@ using Finding = std::optional<Misfit>;
 template <typename... Args>
 static Misfit misfit(Limit limit, const char *format, Args &&...args) {
   return {limit, llvm::formatv(format, std::forward<Args>(args)...)};
-}
-
-bool isArithmetic(Operation *op) {
-  using namespace arith;
-  return isa<AddFOp, SubFOp, MulFOp, DivFOp, NegFOp, MaximumFOp, MinimumFOp,
-             AddIOp, SubIOp, MulIOp, DivSIOp, MaxSIOp, MinSIOp, AndIOp, OrIOp,
-             XOrIOp, CmpIOp, CmpFOp, SelectOp, ExtFOp, TruncFOp, ExtSIOp,
-             ExtUIOp, TruncIOp, SIToFPOp, FPToSIOp, IndexCastOp, ShLIOp,
-             ShRSIOp, math::SqrtOp, math::CountLeadingZerosOp>(op);
 }
 
 SmallVector<RankedTensorType> getTensorTypes(Operation *op) {

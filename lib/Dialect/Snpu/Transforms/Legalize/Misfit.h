@@ -28,9 +28,6 @@ struct Misfit {
 /// The first limit of `chip` that `op` breaks.
 std::optional<Misfit> findMisfit(mlir::Operation *op, const Chip &chip);
 
-/// Whether `op` is one of the ops of arith and math that targets run.
-bool isArithmetic(mlir::Operation *op);
-
 /// The tensors that `op` takes and gives.
 llvm::SmallVector<mlir::RankedTensorType> getTensorTypes(mlir::Operation *op);
 

@@ -2,6 +2,7 @@
 
 #include "Dialect/Snpu/Transforms/Legalize/Misfit.h"
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
+#include "Support/Arithmetic.h"
 #include "Support/Constraint.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
