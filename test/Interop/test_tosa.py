@@ -84,10 +84,11 @@ def quantized_program(rng):
     return f, exact
 
 
-@pytest.mark.parametrize("chip", ["tosa", "ethos-u55"], ids=["single", "double"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("chip", ["tosa", "hexagon-v66", "ethos-u55", "ethos-u85"])
+@pytest.mark.parametrize("seed", range(2))
 def test_quantized_results_have_the_same_bits_everywhere(tools, seed, chip):
-    f, exact = quantized_program(np.random.default_rng(seed))
+    """The first two chips round once, and the others twice."""
+    f, exact = quantized_program(np.random.default_rng([seed, *chip.encode()]))
     tools.validate(f, f"npu={chip} max-length={MAX_LENGTH}")
     flags = [f"--npu={chip}", f"--max-length={MAX_LENGTH}"]
     model = tools.run(f, "tosa", *flags)
@@ -204,9 +205,9 @@ def test_double_rounding_takes_two_fifths_up(tools, chip, mean):
         assert tools.run(f, target, f"--npu={chip}")[0].tolist() == [mean]
 
 
-def assert_wholly_on_the_npu(tools, function, chip):
+def assert_wholly_on_the_npu(tools, function, chip, *flags):
     path = tools.folder / "program.tosa"
-    tools.call("summa-compile", function, "--target=tosa", f"--npu={chip}", "-o", path)
+    tools.call("summa-compile", function, "--target=tosa", f"--npu={chip}", "-o", path, *flags)
     command = [ARM_TOOLS / "vela", path, f"--accelerator-config={chip}-256"]
     vela = subprocess.run(command, cwd=tools.folder, capture_output=True, text=True)
     assert vela.returncode == 0, vela.stdout + vela.stderr
@@ -233,6 +234,14 @@ def test_vela_takes_random_means_and_sums(tools, seed, chip):
         source, target = (random_quantized(rng, 2 ** rng.uniform(-8, 0)) for _ in range(2))
         f.op(syntax, [f.argument(np.zeros(shape), source)], tensor(result, target))
     assert_wholly_on_the_npu(tools, f, chip)
+
+
+def test_vela_takes_pools_for_the_u85(tools):
+    f, element = Function(), Quantized("i8", 0.5, 3)
+    operands = [f.argument(np.zeros((7, 4)), element), f.argument([0, 3, 3, 7], "i64")]
+    for kind in ["SUM", "MAX", "FIRST", "LAST"]:
+        f.op(f"summa.sequence_pool {kind} {{}}", operands, tensor([3, 4], element))
+    assert_wholly_on_the_npu(tools, f, "ethos-u85", "--max-length=4")
 
 
 def test_vela_takes_the_means_of_mnasnet_in_the_documented_cycles(tools):

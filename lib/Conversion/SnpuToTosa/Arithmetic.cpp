@@ -255,8 +255,8 @@ static bool needsI64(Operation *op) {
     return false;
   if (isa<arith::ExtUIOp>(op))
     return getElementTypeOrSelf(op->getOperand(0)).isInteger(32);
-  return isa<arith::MulIOp, arith::FPToSIOp, arith::ShLIOp, arith::ShRSIOp,
-             math::CountLeadingZerosOp>(op);
+  return isa<arith::MulIOp, arith::DivSIOp, arith::FPToSIOp, arith::ShLIOp,
+             arith::ShRSIOp, math::CountLeadingZerosOp>(op);
 }
 
 FailureOr<Held> totosa::exportArithmetic(Exporter &e, Operation *op) {

@@ -91,7 +91,7 @@ FailureOr<Held> totosa::exportOp(Exporter &e, snpu::IotaOp op) {
 }
 
 Held totosa::exportView(Exporter &e, Operation *op) {
-  const Held input = e.tensors.at(op->getOperand(0));
+  const Held &input = e.tensors.at(op->getOperand(0));
   ArrayRef<int64_t> from = getShapeOf(op->getOperand(0));
   ArrayRef<int64_t> to = getShapeOf(op->getResult(0));
   if (from == to)
@@ -102,7 +102,7 @@ Held totosa::exportView(Exporter &e, Operation *op) {
 }
 
 FailureOr<Held> totosa::exportOp(Exporter &e, snpu::BroadcastOp op) {
-  const Held input = e.tensors.at(op.getInput());
+  const Held &input = e.tensors.at(op.getInput());
   StaticShape shape(getShapeOf(op.getResult()).size(), 1);
   for (auto [dim, extent] : llvm::zip_equal(op.getDims(), input.shape))
     shape[dim] = extent;
@@ -112,6 +112,8 @@ FailureOr<Held> totosa::exportOp(Exporter &e, snpu::BroadcastOp op) {
 FailureOr<Held> totosa::exportOp(Exporter &e, tensor::ExtractSliceOp op) {
   if (!op.hasUnitStride())
     return refuse(op) << "expected unit strides";
+  if (isEmpty(op.getSource()))
+    return refuse(op) << "expected elements to take, found none";
   StaticShape shape(getShapeOf(op.getSource()));
   Value value = e.expand(e.tensors.at(op.getSource()), shape).value;
   for (auto [axis, offset, size] :
@@ -153,7 +155,7 @@ FailureOr<Held> totosa::exportOp(Exporter &e, snpu::PadOp op) {
 }
 
 FailureOr<Held> totosa::exportOp(Exporter &e, snpu::TransposeOp op) {
-  const Held input = e.tensors.at(op.getInput());
+  const Held &input = e.tensors.at(op.getInput());
   if (input.shape.size() > kMaxTosaRank)
     return refuse(op) << "expected rank " << kMaxTosaRank << " at most, found "
                       << input.shape.size();

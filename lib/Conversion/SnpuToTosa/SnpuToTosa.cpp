@@ -71,6 +71,11 @@ static LogicalResult exportAnyOp(Exporter &e, Operation *op) {
                           dialect) ||
       op->getNumResults() != 1 || op->getNumRegions() != 0)
     return refuseUnlisted(op);
+  if (auto truncation = dyn_cast<arith::TruncFOp>(op);
+      truncation && truncation.getRoundingmode().value_or(
+                        arith::RoundingMode::to_nearest_even) !=
+                        arith::RoundingMode::to_nearest_even)
+    return refuse(op) << "TOSA rounds to the nearest even number alone";
 
   Value result = op->getResult(0);
   if (result.getType().isIntOrIndexOrFloat())

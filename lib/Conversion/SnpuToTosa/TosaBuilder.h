@@ -19,8 +19,8 @@ inline int64_t countOf(llvm::ArrayRef<int64_t> shape) {
 
 /// A shape that TOSA allows, with one axis of interest.
 struct AxisView {
-  /// Merges the other dimensions of `shape` if its rank is over `maxRank`.
-  AxisView(llvm::ArrayRef<int64_t> shape, size_t axis,
+  /// Merges the other dimensions if the rank is over `maxRank`.
+  AxisView(llvm::ArrayRef<int64_t> extents, size_t along,
            size_t maxRank = kMaxTosaRank);
 
   StaticShape shape;

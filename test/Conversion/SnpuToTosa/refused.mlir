@@ -108,3 +108,20 @@ func.func @wrong_extent(%x: tensor<4xf32>) {
   %y = tensor.dim %x, %same : tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @slice_of_nothing(%x: tensor<0xf32>) -> tensor<2xf32> {
+  %start = arith.constant 0 : index
+  // expected-error @+1 {{expected elements to take, found none}}
+  %y = tensor.extract_slice %x[%start] [2] [1] : tensor<0xf32> to tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
+// -----
+
+func.func @rounding_upward(%x: tensor<4xf32>) -> tensor<4xf16> {
+  // expected-error @+1 {{TOSA rounds to the nearest even number alone}}
+  %y = arith.truncf %x upward : tensor<4xf32> to tensor<4xf16>
+  return %y : tensor<4xf16>
+}
