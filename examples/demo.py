@@ -129,9 +129,29 @@ def show(example: Example, tools: Path, folder: Path) -> None:
     print(f"Ran on {shapes}: all {len(example.expected.values)} results match Python's.")
 
 
+def show_legalized(tools: Path) -> None:
+    chip, source = EXAMPLES / "my-npu.json", EXAMPLES / "half_mean.mlir"
+    for path in chip, source:
+        heading(f"examples/{path.name}")
+        print(path.read_text().rstrip())
+
+    passes = [
+        "--summa-to-snpu",
+        f"--snpu-legalize=npu={chip.name}",
+        f"--snpu-check=npu={chip.name}",
+    ]
+    command = [str(tools.resolve() / "summa-opt"), source.name, *passes]
+    process = subprocess.run(command, capture_output=True, text=True, cwd=EXAMPLES)
+    if process.returncode != 0:
+        sys.exit(process.stderr)
+    heading("legalized for that chip, and checked against it")
+    print("\n".join(re.findall(r"remark: .*", process.stderr)), end="\n\n")
+    print(abridged(process.stdout))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tools", type=Path, help="the folder of summa-run and summa-bench")
+    parser.add_argument("tools", type=Path, help="the folder of Summa's tools")
     parser.add_argument("--no-timing", action="store_true", help="only show and check")
     arguments = parser.parse_args()
 
@@ -141,6 +161,7 @@ def main() -> None:
         for example in examples:
             show(example, arguments.tools, Path(folder))
     print("\nsumma-run --print-levels prints every level in full.")
+    show_legalized(arguments.tools)
     if arguments.no_timing:
         return
 

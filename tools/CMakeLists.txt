@@ -1,4 +1,5 @@
 add_subdirectory(summa-bench)
 add_subdirectory(summa-compile)
+add_subdirectory(summa-conformance)
 add_subdirectory(summa-opt)
 add_subdirectory(summa-run)

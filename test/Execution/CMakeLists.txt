@@ -7,14 +7,18 @@ summa_executable(summa-execution-tests
   ChecksTest.cpp
   Data.cpp
   FittingOpsTest.cpp
+  FittingTest.cpp
   GuardedCopy.cpp
   Harness.cpp
   Main.cpp
   MemoryTest.cpp
+  MutationTest.cpp
   QuantizedTest.cpp
+  RandomChips.cpp
   RandomGraphs.cpp
   RandomOps.cpp
+  RandomQuantized.cpp
   RandomTest.cpp
   SnpuTest.cpp
-  LINK GTest::gtest SummaDriver SummaToSnpu)
+  LINK GTest::gtest SummaConformance SummaDriver SummaToSnpu)
 add_test(NAME execution COMMAND summa-execution-tests --gtest_brief=1)

@@ -10,6 +10,7 @@
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 
@@ -94,6 +95,27 @@ testing::AssertionResult passes(Error error) {
   if (error)
     return testing::AssertionFailure() << llvm::toString(std::move(error));
   return testing::AssertionSuccess();
+}
+
+void forEachSeed(uint64_t first, uint64_t count,
+                 llvm::function_ref<Error(uint64_t)> check) {
+  uint64_t last = first + count - 1;
+  if (const auto given = llvm::sys::Process::GetEnv("SUMMA_SEEDS")) {
+    const auto [from, to] = StringRef(*given).split('-');
+    ASSERT_TRUE(llvm::to_integer(from, first) &&
+                llvm::to_integer(to.empty() ? from : to, last) && first <= last)
+        << "expected SUMMA_SEEDS=N or FIRST-LAST, found " << *given;
+  }
+  const testing::TestInfo &test =
+      *testing::UnitTest::GetInstance()->current_test_info();
+  for (uint64_t seed = first; seed <= last; ++seed) {
+    const std::string rerun =
+        "rerun with: SUMMA_SEEDS=" + std::to_string(seed) +
+        " summa-execution-tests --gtest_filter=" + test.test_suite_name() +
+        "." + test.name();
+    const llvm::PrettyStackTraceString ifItCrashes(rerun.c_str());
+    EXPECT_TRUE(passes(check(seed))) << rerun;
+  }
 }
 
 static SummaThreadPool *poolOf(size_t threads) {

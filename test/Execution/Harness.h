@@ -54,6 +54,11 @@ llvm::Error checkSameBits(ArrayRef<Tensor> actual, ArrayRef<Tensor> expected);
 
 testing::AssertionResult passes(llvm::Error error);
 
+/// Expects `check` to pass on `count` seeds from `first` on. SUMMA_SEEDS=N runs
+/// one seed in their place, and SUMMA_SEEDS=FIRST-LAST a range.
+void forEachSeed(uint64_t first, uint64_t count,
+                 llvm::function_ref<llvm::Error(uint64_t)> check);
+
 /// Compiles a program when it differs from the one before.
 class Runner {
 public:

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <regex>
+
 namespace summa::test {
 
 Axes Axes::of(const Extents &shape, std::vector<int64_t> axes, bool keepDims) {
@@ -225,6 +227,18 @@ RandomOp OpWriter::write() {
 
 RandomOp randomOp(uint64_t seed, uint64_t round, Scale scale) {
   return OpWriter(seed, round, scale).write();
+}
+
+Example magnitudesOf(const Example &example) {
+  static const std::regex narrowFloat("b?f16|f32");
+  Example result = {std::regex_replace(example.text, narrowFloat, "f64"), {}};
+  for (const Tensor &input : example.inputs)
+    result.inputs.push_back(!isFloat(input.type())
+                                ? input
+                                : generate(F64, input.shape(), [&](int64_t i) {
+                                    return std::fabs(input.getFloat(i));
+                                  }));
+  return result;
 }
 
 } // namespace summa::test

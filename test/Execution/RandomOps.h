@@ -23,6 +23,9 @@ enum class Scale {
 /// `seed` chooses the program, and `round` its dynamic extents and its values.
 RandomOp randomOp(uint64_t seed, uint64_t round, Scale scale);
 
+/// The same op on the inputs' absolute values, in f64: the S of the bound.
+Example magnitudesOf(const Example &example);
+
 /// Some axes of a shape, and how an op spells them.
 struct Axes {
   std::vector<int64_t> axes;

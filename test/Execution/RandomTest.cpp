@@ -1,37 +1,13 @@
 //===- RandomTest.cpp - Random programs against the interpreter -----------===//
-//
-// SUMMA_SEEDS=N runs one seed, and SUMMA_SEEDS=FIRST-LAST a range, in place of
-// the usual ones.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Execution/Error.h"
 #include "RandomGraphs.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/PrettyStackTrace.h"
-#include "llvm/Support/Process.h"
-
-#include <regex>
 
 namespace summa::test {
 namespace {
 
 using llvm::Error;
 using llvm::Expected;
-
-/// The same op on the inputs' absolute values, in f64: the S of the bound.
-Example magnitudesOf(const Example &example) {
-  static const std::regex narrowFloat("b?f16|f32");
-  Example result = {std::regex_replace(example.text, narrowFloat, "f64"), {}};
-  for (const Tensor &input : example.inputs)
-    result.inputs.push_back(!isFloat(input.type())
-                                ? input
-                                : generate(F64, input.shape(), [&](int64_t i) {
-                                    return std::fabs(input.getFloat(i));
-                                  }));
-  return result;
-}
 
 class RandomPrograms : public BackendTest {
 protected:
@@ -40,24 +16,7 @@ protected:
     uint64_t first = 0;
     for (const char letter : GetParam().name)
       first += 10'000 * static_cast<uint64_t>(letter);
-    uint64_t last = first + count - 1;
-    if (const auto given = llvm::sys::Process::GetEnv("SUMMA_SEEDS")) {
-      const auto [from, to] = StringRef(*given).split('-');
-      ASSERT_TRUE(llvm::to_integer(from, first) &&
-                  llvm::to_integer(to.empty() ? from : to, last) &&
-                  first <= last)
-          << "expected SUMMA_SEEDS=N or FIRST-LAST, found " << *given;
-    }
-    const testing::TestInfo &test =
-        *testing::UnitTest::GetInstance()->current_test_info();
-    for (uint64_t seed = first; seed <= last; ++seed) {
-      const std::string rerun =
-          "rerun with: SUMMA_SEEDS=" + std::to_string(seed) +
-          " summa-execution-tests --gtest_filter=" + test.test_suite_name() +
-          "." + test.name();
-      const llvm::PrettyStackTraceString ifItCrashes(rerun.c_str());
-      EXPECT_TRUE(passes(check(seed))) << rerun;
-    }
+    test::forEachSeed(first, count, check);
   }
 
   /// `allowed(expected, result, element)`, or null for the same bits.

@@ -1,0 +1,1 @@
+summa_executable(summa-conformance summa-conformance.cpp LINK SummaConformance)
