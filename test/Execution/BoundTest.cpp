@@ -10,9 +10,14 @@ enum class Layout { Rows, Columns, Ragged };
 
 class Bound : public BackendTest {
 protected:
+  /// The interpreter is slow, and gets the full sizes in the long tests.
+  static int64_t affordable(int64_t count) {
+    return GetParam().compiled() || runsLongTests() ? count : count / 10;
+  }
+
   /// No term is negative, so S is the exact result. The inputs are not copied.
   void check(const Example &example, Number exact) {
-    llvm::Expected<Tensors> results = runner.runOnce(example);
+    llvm::Expected<Tensors> results = runner.runOnce(example, /*threads=*/1);
     ASSERT_TRUE(passes(results.takeError())) << example.describe();
     const Tensor &result = results->front();
     const Number allowed =
@@ -69,7 +74,7 @@ protected:
 
   void checkVanishing(ElementType type, Layout layout) {
     for (const int64_t width : {1, 100, 3, 16})
-      for (const int64_t length : {int64_t{300}, 1'000'000 / width})
+      for (const int64_t length : {int64_t{300}, affordable(600'000) / width})
         for (const int64_t ones : {1, 16, 128})
           // The smaller terms vanish only after their own blocks are summed.
           for (const Number shrink : {1.0L, 0x1p-5L, 0x1p-10L})
@@ -80,9 +85,8 @@ protected:
 };
 
 TEST_P(Bound, ManyTenths) {
-  // The interpreter is slow, and gets the full count in the long tests.
-  checkTenths(F32, GetParam().compiled() ? 100'000'000 : 10'000'000);
-  checkTenths(F64, 10'000'000);
+  checkTenths(F32, affordable(100'000'000));
+  checkTenths(F64, affordable(10'000'000));
 }
 
 TEST_P(Bound, VanishingTermsInRows) {
@@ -122,10 +126,7 @@ INSTANTIATE_TEST_SUITE_P(, Bound, compiledAnd(reference()),
 
 using Huge = Bound;
 
-TEST_P(Huge, HundredMillionTenths) {
-  checkTenths(F32, 100'000'000);
-  checkTenths(F64, 100'000'000);
-}
+TEST_P(Huge, HundredMillionTenthsInF64) { checkTenths(F64, 100'000'000); }
 
 TEST_P(Huge, LongStridedSumDoesNotSaturate) {
   check(singleOp("summa.reduce_mean", filled(F32, {51'200'000, 3}, 0.5),

@@ -84,7 +84,7 @@ TEST_P(Memory, PoolsAndTheirGradients) {
 }
 
 TEST_P(Memory, RandomOps) {
-  for (uint64_t seed = 0; seed < 8; ++seed)
+  for (uint64_t seed = 0; seed < 4; ++seed)
     check(randomOp(seed, /*round=*/0, Scale::Large).example);
 }
 

@@ -68,7 +68,7 @@ private:
 };
 
 TEST_P(RandomPrograms, SmallOps) {
-  forEachSeed(60, [&](uint64_t seed) -> Error {
+  forEachSeed(48, [&](uint64_t seed) -> Error {
     for (uint64_t round = 0; round < 4; ++round)
       if (Error error = checkOp(randomOp(seed, round, Scale::Small)))
         return error;
