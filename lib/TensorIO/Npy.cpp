@@ -13,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <array>
+#include <tuple>
 
 using namespace llvm;
 using namespace summa;
@@ -147,7 +148,7 @@ Expected<Tensor> summa::readNpy(StringRef path) {
   Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
   if (!file)
     return withContext(path, file.takeError());
-  const scope_exit close([&] { (void)sys::fs::closeFile(*file); });
+  const scope_exit close([&] { std::ignore = sys::fs::closeFile(*file); });
   std::optional<uint64_t> size;
   if (sys::fs::file_status status;
       !sys::fs::status(*file, status) && sys::fs::is_regular_file(status))

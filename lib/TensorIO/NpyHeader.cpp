@@ -16,16 +16,15 @@ namespace {
 struct Dtype {
   ElementType type;
   StringLiteral code;
-  StringLiteral name;
 };
 
 /// NumPy has no bf16. It stores that of ml_dtypes as two opaque bytes.
 constexpr Dtype kDtypes[] = {
-    {ElementType::I1, "b1", "bool"},     {ElementType::I8, "i1", "int8"},
-    {ElementType::U8, "u1", "uint8"},    {ElementType::I16, "i2", "int16"},
-    {ElementType::I32, "i4", "int32"},   {ElementType::I64, "i8", "int64"},
-    {ElementType::F16, "f2", "float16"}, {ElementType::BF16, "V2", "V2"},
-    {ElementType::F32, "f4", "float32"}, {ElementType::F64, "f8", "float64"}};
+    {ElementType::I1, "b1"},  {ElementType::I8, "i1"},
+    {ElementType::U8, "u1"},  {ElementType::I16, "i2"},
+    {ElementType::I32, "i4"}, {ElementType::I64, "i8"},
+    {ElementType::F16, "f2"}, {ElementType::BF16, "V2"},
+    {ElementType::F32, "f4"}, {ElementType::F64, "f8"}};
 
 constexpr char kNativeOrder = sys::IsLittleEndianHost ? '<' : '>';
 
@@ -181,5 +180,3 @@ std::string summa::printNpyHeader(const Tensor &tensor) {
   stream << (tensor.rank() == 1 ? "," : "") << "), }";
   return text;
 }
-
-StringRef summa::numpyName(ElementType type) { return dtypeOf(type).name; }

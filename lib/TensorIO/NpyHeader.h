@@ -21,9 +21,6 @@ struct NpyHeader {
 /// The Python literal that describes `tensor` as it lies in memory.
 std::string printNpyHeader(const Tensor &tensor);
 
-/// NumPy's name for the type, such as "float32".
-llvm::StringRef numpyName(ElementType type);
-
 } // namespace summa
 
 #endif // SUMMA_TENSORIO_NPYHEADER_H

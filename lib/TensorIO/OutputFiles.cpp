@@ -10,6 +10,7 @@
 #include "llvm/Support/Signals.h"
 
 #include <filesystem>
+#include <tuple>
 #include <vector>
 
 using namespace llvm;
@@ -92,7 +93,7 @@ static Error stage(const OutputFile &file, std::vector<StagedFile> &staged) {
   staged.push_back({temporary, destination});
   sys::RemoveFileOnSignal(temporary);
   if (permissions)
-    (void)sys::fs::setPermissions(descriptor, *permissions);
+    std::ignore = sys::fs::setPermissions(descriptor, *permissions);
   return writeAndClose(file, descriptor);
 }
 
@@ -100,7 +101,7 @@ Error summa::replaceFiles(ArrayRef<OutputFile> files) {
   std::vector<StagedFile> staged;
   const scope_exit discard([&] {
     for (const StagedFile &file : staged) {
-      (void)sys::fs::remove(file.temporary);
+      std::ignore = sys::fs::remove(file.temporary);
       sys::DontRemoveFileOnSignal(file.temporary);
     }
   });

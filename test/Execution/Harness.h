@@ -34,7 +34,7 @@ std::vector<Backend> compiledBackends();
 
 /// The compiled back ends and the given ones, as the values of a suite.
 template <typename... Backends>
-auto compiledAnd(Backends... others) {
+auto compiledAnd(const Backends &...others) {
   std::vector<Backend> backends = {others...};
   llvm::append_range(backends, compiledBackends());
   return testing::ValuesIn(backends);
