@@ -31,5 +31,15 @@ module {
     snpu.check_offsets %arg2 rows %arg3 : tensor<?xi32>
     return
   }
+  func.func @fitting(%arg0: tensor<?x8xf16>, %arg1: tensor<4xi8>, %arg2: tensor<4xi32>) {
+    %0 = snpu.reduce max %arg0 axes [1] keep_dims : (tensor<?x8xf16>) -> tensor<?x1xf16>
+    %1 = snpu.reduce min %arg1 axes [0] : (tensor<4xi8>) -> tensor<i8>
+    %2 = snpu.transpose %arg0 perm [1, 0] : (tensor<?x8xf16>) -> tensor<8x?xf16>
+    %3 = snpu.pad %arg0 high [1, 8] value 0xFC00 : f16 : (tensor<?x8xf16>) -> tensor<?x16xf16>
+    %4 = snpu.rescale %arg2 multiplier 1402438300 shift 36 input_zp 0 output_zp -3 rounding double : (tensor<4xi32>) -> tensor<4xi8>
+    %5 = snpu.rescale %arg1 multiplier 1073741824 shift 30 input_zp 128 output_zp 0 input_unsigned rounding single : (tensor<4xi8>) -> tensor<4xi16>
+    %6 = snpu.rescale %arg1 multiplier 1073741824 shift 30 input_zp 0 output_zp 128 output_unsigned rounding single : (tensor<4xi8>) -> tensor<4xi8>
+    return
+  }
 }
 

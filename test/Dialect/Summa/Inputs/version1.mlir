@@ -43,5 +43,9 @@ module {
     %1 = summa.sequence_pool_grad SQRT %arg0, %arg1, %arg2 : (tensor<?x16xf16>, tensor<?xi64>, tensor<?x16xf16>) -> tensor<?x16xf16>
     return
   }
+  func.func @quantized(%arg0: tensor<?x8x!quant.uniform<u8:f32, 5.000000e-01:128>>) {
+    %0 = summa.mean %arg0 : (tensor<?x8x!quant.uniform<u8:f32, 5.000000e-01:128>>) -> tensor<!quant.uniform<i16:f32, 2.500000e-01>>
+    return
+  }
 }
 
