@@ -23,7 +23,7 @@ Value shiftLanes(Ir &ir, Value vector, Int distance) {
   const int lanes = laneCount(vector);
   if (distance.isStatic())
     return ir.shuffle(vector, vector, lanes,
-                      [&](int lane) { return lane + distance.known; });
+                      [&](int lane) { return lane + distance.get(); });
   const Buffer staged =
       Buffer::onStack(ir, getElementTypeOrSelf(vector), int64_t{2} * lanes);
   staged.store(ir, 0, lanes, vector);
@@ -53,10 +53,10 @@ public:
       : frame(frame), ir(frame.ir), variant(frame.variant), tiling(tiling),
         tile(tile), isNarrow(variant.maxWidth <= variant.lanes), pack(pack),
         vectors(isNarrow ? 1 : ceilDiv(tile.width, variant.lanes)),
-        unrolled(variant.holdsRow && !variant.gathersRuns ? vectors.known : 1),
+        unrolled(variant.holdsRow && !variant.gathersRuns ? vectors.get() : 1),
         accumulators(frame, variant.lanes,
                      vectors.isStatic()
-                         ? vectors.known
+                         ? vectors.get()
                          : (variant.strip + kStripSlack) / variant.lanes,
                      ir.getI32Type(), unrolled) {}
 
@@ -160,8 +160,8 @@ void ColumnEmitter::foldPass(const Point &major, const Walk &walk, Int row) {
     sources.push_back(locate(major, walk, row, number));
 
   if (variant.holdsRow || isNarrow) {
-    for (int64_t first = 0; first < vectors.known; first += kBlock)
-      foldVectors(sources, first, std::min(kBlock, vectors.known - first),
+    for (int64_t first = 0; first < vectors.get(); first += kBlock)
+      foldVectors(sources, first, std::min(kBlock, vectors.get() - first),
                   false);
     return;
   }
@@ -239,7 +239,7 @@ void ColumnEmitter::fold() {
   accumulators.fold(vectors, tile.majors, ceilDiv(passes, kFoldRun),
                     kCombineRun, [&](Int major, Int first, Int end) {
                       ir.loop(first, end, 1, [&](Int run) {
-                        accumulators.hold(vectors.known, [&] {
+                        accumulators.hold(vectors.get(), [&] {
                           foldRun(major, run * kFoldRun,
                                   min((run + 1) * kFoldRun, passes));
                         });
@@ -272,7 +272,7 @@ void ColumnEmitter::unpack() {
 
 void ColumnEmitter::deliver(const Finisher &finisher) const {
   const int count = isNarrow && tile.width.isStatic()
-                        ? static_cast<int>(llvm::PowerOf2Ceil(tile.width.known))
+                        ? static_cast<int>(llvm::PowerOf2Ceil(tile.width.get()))
                         : variant.lanes;
   const Lanes lanes = isNarrow ? Lanes::first(ir, count, tile.width) : count;
   const auto lowLanes = [&](Value vector) {

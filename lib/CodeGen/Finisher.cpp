@@ -112,7 +112,7 @@ void Finisher::combine() const {
     const Int width = slotAxes.empty() ? 1 : frame.extent(slotAxes.back());
     const int lanes = width.isStatic()
                           ? static_cast<int>(std::min<uint64_t>(
-                                llvm::PowerOf2Ceil(width.known),
+                                llvm::PowerOf2Ceil(width.get()),
                                 llvm::bit_floor<uint64_t>(variant.lanes)))
                           : variant.lanes;
     const Int perRow = max(ceilDiv(width, lanes), 1);

@@ -34,6 +34,10 @@ public:
   Int(mlir::ImplicitLocOpBuilder &builder, mlir::Value value);
 
   bool isStatic() const { return !value; }
+  int64_t get() const {
+    assert(isStatic() && "the schedule counted on a static value");
+    return known;
+  }
   bool is(int64_t expected) const { return !value && known == expected; }
   mlir::Value materialize(mlir::ImplicitLocOpBuilder &at) const;
 

@@ -103,9 +103,9 @@ void Buffer::store(Ir &ir, Int index, const Lanes &lanes, Value value) const {
   if (!lanes.mask) {
     LLVM::StoreOp::create(ir, stored, pointer, elementBytes());
   } else if (lanes.active.isStatic() &&
-             !(ir.machine.masks(1) && lanes.active.known > 3)) {
+             !(ir.machine.masks(1) && lanes.active.get() > 3)) {
     const Value active =
-        ir.shuffle(stored, stored, static_cast<int>(lanes.active.known),
+        ir.shuffle(stored, stored, static_cast<int>(lanes.active.get()),
                    [](int lane) { return lane; });
     LLVM::StoreOp::create(ir, active, pointer, elementBytes());
   } else if (lanes.count > 1 && ir.machine.masks(elementBytes())) {

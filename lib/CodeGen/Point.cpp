@@ -110,21 +110,21 @@ Value Point::loadInterleaved(LoadOp op, Int offset) {
   const Int columnStride =
       frame->integer(frame->kernel.stridesOf(op.getPosition())[last]);
   if (laneAxis == last || activeLanes.mask || op.getGuard() ||
-      !stride.isStatic() || !frame->extent(last).is(stride.known) ||
+      !stride.isStatic() || !frame->extent(last).is(stride.get()) ||
       !columnStride.is(1) || !column.isStatic())
     return nullptr;
 
   Ir &ir = frame->ir;
   const Buffer &buffer = frame->host.buffers.at(op.getBuffer());
   const Int first = at(last, 0).position(op.getPosition()) + offset;
-  const int count = activeLanes.count * static_cast<int>(stride.known);
+  const int count = activeLanes.count * static_cast<int>(stride.get());
   if (column.is(0) && !prefetchBytes.is(0))
     for (int64_t line = 0; line < count * buffer.elementBytes();
          line += kCacheLine)
       buffer.prefetch(ir, first, prefetchBytes + line, /*forWriting=*/false);
   const Value rows = buffer.load(ir, first, count);
   return ir.shuffle(rows, rows, activeLanes.count, [&](int lane) {
-    return lane * stride.known + column.known;
+    return lane * stride.get() + column.get();
   });
 }
 
@@ -167,7 +167,7 @@ Value Point::load(LoadOp op) {
 Value Point::unrollFold(FoldOp op) const {
   const Axes &reduced = frame->kernel.reduced;
   SmallVector<Value> terms;
-  for (const int64_t flat : llvm::seq(frame->count(reduced).known))
+  for (const int64_t flat : llvm::seq(frame->count(reduced).get()))
     terms.push_back(at(reduced, flat).emit(op.getInput()));
   Ir &ir = frame->ir;
   const Value result = combine(ir, op.getCombiner(), terms);

@@ -82,6 +82,7 @@ private:
   Variant common(Form form) const;
   Variant sweep() const;
   llvm::SmallVector<Variant> rows() const;
+  int64_t columnStrip() const { return kStripBytes / shape.partialBytes; }
   Variant anyColumns(bool holdsRow, int unroll) const;
   Variant narrowColumns() const;
   Variant wideColumns() const;
@@ -169,7 +170,7 @@ llvm::SmallVector<Variant> Scheduler::rows() const {
 /// What narrow and wide rows have in common.
 Variant Scheduler::anyColumns(bool holdsRow, int unroll) const {
   Variant variant = common(Form::Columns);
-  variant.strip = kStripBytes / shape.partialBytes;
+  variant.strip = columnStrip();
   variant.minChunk = chunkOf(kColumnChunk);
   variant.holdsRow = holdsRow;
   variant.unroll = unroll;
@@ -206,7 +207,7 @@ Variant Scheduler::narrowColumns() const {
 
 Variant Scheduler::wideColumns() const {
   const int64_t vectors = width ? llvm::divideCeil(*width, lanes) : 0;
-  if (vectors == 0 || vectors > kMaxHeldVectors)
+  if (vectors == 0 || vectors > kMaxHeldVectors || *width > columnStrip())
     return anyColumns(/*holdsRow=*/false, /*unroll=*/1);
   Variant variant = anyColumns(
       /*holdsRow=*/true, static_cast<int>(llvm::divideCeil(kChains, vectors)));

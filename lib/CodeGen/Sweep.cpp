@@ -49,7 +49,7 @@ SweepEmitter::SweepEmitter(const Frame &frame, const Tiling &tiling)
   streams = shouldStream();
   const Int width = frame.extent(tiling.laneAxis);
   const int64_t room = (width <= variant.strip).is(true)
-                           ? roundUp(width, variant.lanes).known
+                           ? roundUp(width, variant.lanes).get()
                            : variant.strip + kStripSlack;
   for (const Value value : tiling.hoisted)
     strips.push_back(Buffer::onStack(ir, value.getType(), room));

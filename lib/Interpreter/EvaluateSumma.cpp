@@ -76,6 +76,10 @@ static Expected<Tensor> evaluateReduceMean(ReduceMeanOp op, Operands operands) {
 }
 
 static Expected<Tensor> evaluateReduceP(ReducePOp op, Operands operands) {
+  // Adding to 0 would lose the sign of -0.
+  if (op.getAxis().empty() && isFloat(operands[0].type()))
+    return operands[0].reshaped(reducedShape(
+        {operands[0].shape(), {}}, op.getKeepdim(), op.getType().getRank()));
   return sumAndDivide(op, operands[0], {operands[0].shape(), op.getAxis()},
                       op.getKeepdim(), /*divisor=*/1);
 }

@@ -51,6 +51,32 @@ TEST_P(Snpu, ScaleWrapsIntegers) {
              expected);
 }
 
+TEST_P(Snpu, ThreeMaximaOfWideRowsShareAPass) {
+  Builder builder;
+  const Value offsets = builder.argument(list(I64, {0, 2}));
+  std::vector<Value> results;
+  Tensors expected;
+  for (const Number first : {0, 100, 200}) {
+    const Value x = builder.argument(counting(F32, {2, 512}, first));
+    results.push_back(builder.op("snpu.segment_reduce max", {x, offsets}, "",
+                                 extentsOf({1, 512}, false)));
+    expected.push_back(counting(F32, {1, 512}, first + 512));
+  }
+  expectBits(builder.finish(results), expected);
+}
+
+TEST_P(Snpu, AnIndexMustHoldTheRowCount) {
+  expectFailure(
+      {R"(
+    func.func @main(%x: tensor<?x?xf32>, %offsets: tensor<2xi64>) -> tensor<1x?xi32> {
+      %max, %index = snpu.segment_reduce max %x, %offsets
+          : (tensor<?x?xf32>, tensor<2xi64>) -> (tensor<1x?xf32>, tensor<1x?xi32>)
+      return %index : tensor<1x?xi32>
+    })",
+       {filled(F32, {int64_t{1} << 31, 0}, 0), list(I64, {0, 0x1p31L})}},
+      "expected at most 2147483647 rows");
+}
+
 TEST_P(Snpu, SegmentOps) {
   expectBits({R"(
     func.func @main(%x: tensor<?x2xf16>, %n: tensor<?xi32>, %offsets: tensor<?xi32>)

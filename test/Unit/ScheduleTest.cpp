@@ -96,6 +96,17 @@ TEST(Schedule, MapsLanesByTheLastAxis) {
   EXPECT_TRUE(only(sumOf({{kDynamic, true}})).minChunk);
 }
 
+TEST(Schedule, HoldsOnlyRowsThatFitAStrip) {
+  for (int64_t partialBytes = 4; partialBytes <= 64; partialBytes += 4) {
+    for (int64_t width = 1; width <= 600; ++width) {
+      KernelShape shape = sumOf({{kDynamic, true}, {width, false}});
+      shape.partialBytes = partialBytes;
+      const Variant variant = chooseSchedule(shape, kAvx512).front();
+      EXPECT_TRUE(!variant.holdsRow || width <= variant.strip) << width;
+    }
+  }
+}
+
 TEST(Schedule, CoversEveryDynamicWidth) {
   for (const bool isReduced : {false, true}) {
     const llvm::SmallVector<Variant> variants = chooseSchedule(

@@ -3,6 +3,7 @@
 // MlirOptMain's own file handling is not used: it empties the output before it
 // knows whether the passes succeed, and parses input of any depth.
 
+#include "Dialect/Kernel/IR/KernelOps.h"
 #include "Support/Nesting.h"
 #include "Support/Tool.h"
 #include "TensorIO/OutputFiles.h"
@@ -72,6 +73,7 @@ int main(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   summa::registerDialects(registry);
+  registry.insert<summa::kernel::KernelDialect>();
   registerAllPasses();
   summa::registerPasses();
 

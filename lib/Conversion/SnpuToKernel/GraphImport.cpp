@@ -406,8 +406,16 @@ void Importer::import(snpu::SegmentReduceOp op) {
                                              : Combiner::Sum,
       widenFor(op.getResult(), op.getInput()), node(op.getOffsets()));
   define(op.getResult(), narrowIdentity(fold, op.getResult()));
-  if (op.getIndex())
-    define(op.getIndex(), graph.foldRow(fold));
+  if (!op.getIndex())
+    return;
+  if (elementOf(op.getIndex()).isInteger(32)) {
+    const Value rows = host.toValue(node(op.getInput())->shape.front());
+    host.require(
+        host.compare(arith::CmpIPredicate::sle, rows, host.constant(INT32_MAX)),
+        "expected at most 2147483647 rows for an index of type i32, found {0}",
+        rows);
+  }
+  define(op.getIndex(), graph.foldRow(fold));
 }
 
 void Importer::import(snpu::SegmentBroadcastOp op) {

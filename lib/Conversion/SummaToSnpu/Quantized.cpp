@@ -64,17 +64,22 @@ struct Integer {
 
 } // namespace
 
-Value summa::toSignedStorage(SnpuBuilder &b, Value tensor) {
+Value summa::toStorage(SnpuBuilder &b, Value tensor) {
   UniformQuantizedType type = getQuantized(tensor);
   if (!type)
     return tensor;
   Type element =
       IntegerType::get(tensor.getContext(), type.getStorageTypeIntegralWidth());
-  Value storage = b.create<quant::StorageCastOp>(
-      getTensorType(tensor).clone(element), tensor);
-  if (type.isSigned())
+  return b.create<quant::StorageCastOp>(getTensorType(tensor).clone(element),
+                                        tensor);
+}
+
+Value summa::toSigned(SnpuBuilder &b, Value storage, Value like) {
+  UniformQuantizedType type = getQuantized(like);
+  if (!type || type.isSigned())
     return storage;
-  snpu::RescaleOp moved = rescaleByOne(b, storage, element);
+  snpu::RescaleOp moved =
+      rescaleByOne(b, storage, getElementTypeOrSelf(storage));
   moved.setInputUnsigned(true);
   moved.setInputZp(u8Middle);
   return moved;

@@ -16,10 +16,11 @@
 
 namespace summa {
 
-/// The signed storage integers of a quantized tensor: a u8 less 128. Any other
-/// tensor is returned as it is.
-mlir::Value toSignedStorage(SnpuBuilder &b, mlir::Value tensor);
-/// The inverse, giving the element type of `like`.
+/// The storage integers of a quantized tensor. Any other is returned as it is.
+mlir::Value toStorage(SnpuBuilder &b, mlir::Value tensor);
+/// `storage` less 128, if `like` is quantized over u8.
+mlir::Value toSigned(SnpuBuilder &b, mlir::Value storage, mlir::Value like);
+/// The inverse of both, giving the element type of `like`.
 mlir::Value fromSignedStorage(SnpuBuilder &b, mlir::Value storage,
                               mlir::Value like);
 

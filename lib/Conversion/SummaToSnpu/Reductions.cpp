@@ -21,7 +21,8 @@ class ReductionBuilder : public SnpuBuilder {
 public:
   template <typename OpT>
   ReductionBuilder(OpBuilder &builder, OpT op)
-      : SnpuBuilder(builder, op), x(toSignedStorage(*this, op.getX())),
+      : SnpuBuilder(builder, op),
+        x(toSigned(*this, toStorage(*this, op.getX()), op.getX())),
         reduction(getReduction(op)) {}
 
   /// The dimension of x that each dimension of the reduced shape lies along.

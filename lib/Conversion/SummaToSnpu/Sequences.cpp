@@ -21,15 +21,17 @@ class SequenceBuilder : public SnpuBuilder {
 public:
   template <typename OpT>
   SequenceBuilder(OpBuilder &builder, OpT op)
-      : SnpuBuilder(builder, op), x(toSignedStorage(*this, op.getX())),
+      : SnpuBuilder(builder, op), given(op.getX()), x(toStorage(*this, given)),
         offsets(op.getOffsets()), rows(getExtent(x, 0)) {
     create<snpu::CheckOffsetsOp>(offsets, rows);
     if (Value index = op.getIndex(); index && mayExceedRowLimit(index, x))
       checkRowLimit(getRowLimit(index));
   }
 
-  /// Its signed storage, if it is quantized.
-  Value getX() const { return x; }
+  /// The storage of x, if it is quantized.
+  Value getStorage() const { return x; }
+  /// Rows of that storage as signed integers.
+  Value makeSigned(Value storage) { return toSigned(*this, storage, given); }
 
   /// The shape of x with one row per sequence.
   Extents getPooled() {
@@ -95,9 +97,9 @@ public:
   }
 
   Value sum(Type accumulator) {
-    return create<snpu::SegmentReduceOp>(getPooled().getType(accumulator),
-                                         /*index=*/Type(),
-                                         snpu::SegmentKind::Sum, x, offsets)
+    return create<snpu::SegmentReduceOp>(
+               getPooled().getType(accumulator),
+               /*index=*/Type(), snpu::SegmentKind::Sum, makeSigned(x), offsets)
         .getResult();
   }
 
@@ -132,7 +134,7 @@ private:
           rows);
   }
 
-  Value x, offsets, rows, sequenceCount, lengths;
+  Value given, x, offsets, rows, sequenceCount, lengths;
 };
 
 } // namespace
@@ -168,7 +170,7 @@ static Value buildScaledSum(SequenceBuilder &b, PoolType type, Type element) {
 
 /// The pooled rows before padding, then the index if `op` has one.
 static SmallVector<Value, 2> buildPool(SequenceBuilder &b, SequencePoolOp op) {
-  Value x = b.getX();
+  Value x = b.getStorage();
   Type element = getElementTypeOrSelf(x);
   switch (op.getPoolType()) {
   case PoolType::Average:
@@ -178,15 +180,15 @@ static SmallVector<Value, 2> buildPool(SequenceBuilder &b, SequencePoolOp op) {
     return {b.convert(b.sum(b.getSumType(element)), element)};
   case PoolType::First:
   case PoolType::Last:
-    return {b.create<snpu::GatherOp>(b.getPooled().getType(element), x,
-                                     b.getChosenRows(op.getPoolType()))};
+    return {b.makeSigned(b.create<snpu::GatherOp>(
+        b.getPooled().getType(element), x, b.getChosenRows(op.getPoolType())))};
   case PoolType::Max:
     Type index;
     if (op.getIndex())
       index = b.getPooled().getType(getElementTypeOrSelf(op.getIndex()));
     return b
         .create<snpu::SegmentReduceOp>(b.getPooled().getType(element), index,
-                                       snpu::SegmentKind::Max, x,
+                                       snpu::SegmentKind::Max, b.makeSigned(x),
                                        op.getOffsets())
         ->getResults();
   }
@@ -204,7 +206,7 @@ buildQuantizedPool(SequenceBuilder &b, SequencePoolOp op,
     results.front() = requantizer.convert(results.front());
     return results;
   }
-  int64_t rows = getShapeOf(b.getX()).front();
+  int64_t rows = getShapeOf(b.getStorage()).front();
   Requantizer::Count count = {
       ShapedType::isStatic(rows) ? std::optional(rows) : std::nullopt,
       b.getLengths(),

@@ -1,4 +1,4 @@
-// RUN: summa-opt %s --summa-to-snpu --snpu-to-kernel | FileCheck %s --implicit-check-not=kernel.launch --implicit-check-not=kernel.scratch
+// RUN: summa-opt %s --summa-to-snpu --snpu-to-kernel | summa-opt | FileCheck %s --implicit-check-not=kernel.launch --implicit-check-not=kernel.scratch
 
 // Adjacent axes merge, dynamic ones too, and the scale is the fold's finish.
 // CHECK-LABEL: func @mean
@@ -85,5 +85,13 @@ func.func @gradient(%x: tensor<?x8xf32>, %dy: tensor<8xf32>) -> tensor<?x8xf32> 
 !q = !quant.uniform<u8:f32, 0.5:2>
 func.func @quantized_average(%x: tensor<?x16x!q>, %offsets: tensor<?xi32>) -> tensor<?x16x!q> {
   %y = summa.sequence_pool AVERAGE %x, %offsets : (tensor<?x16x!q>, tensor<?xi32>) -> tensor<?x16x!q>
+  return %y : tensor<?x16x!q>
+}
+
+// Only the chosen rows of a u8 input are read.
+// CHECK-LABEL: func @quantized_last
+// CHECK-COUNT-3: kernel.launch
+func.func @quantized_last(%x: tensor<?x16x!q>, %offsets: tensor<?xi32>) -> tensor<?x16x!q> {
+  %y = summa.sequence_pool LAST %x, %offsets : (tensor<?x16x!q>, tensor<?xi32>) -> tensor<?x16x!q>
   return %y : tensor<?x16x!q>
 }

@@ -31,9 +31,9 @@ def Snpu_Dialect : Dialect {
       s is the rows from `offsets[s]` up to `offsets[s + 1]`.
     - **Checks have side effects**, so no rewrite drops one that could fail.
       After a failed check the results are unspecified, but nothing outside the
-      buffers was touched. The other ops are pure. Targets check the offsets
-      and dynamic extents of the ops that they run even where the program has
-      no check.
+      buffers was touched. The other ops are pure. Targets check dynamic
+      extents, and the offsets of `segment_reduce` and `segment_broadcast`, even
+      where the program has no check.
 
     A verifier's message ends with the number of the constraint that was
     broken, such as (C2). The dialect's bytecode is at version 1; a file of a
