@@ -13,6 +13,10 @@ namespace summa::kernel {
 
 using Predicate = arith::CmpIPredicate;
 
+/// A longer product starts afresh as one symbol, or squaring it again and again
+/// would take exponential time.
+constexpr size_t kMaxSymbols = 32;
+
 Extent operator*(const Extent &lhs, const Extent &rhs) {
   Extent result;
   // Only an empty tensor has extents whose product overflows, and nothing is
@@ -165,6 +169,7 @@ void HostValues::requireEqual(const Extent &expected, const Extent &found,
 
   const auto substitute = [&](const Extent &from, const Extent &to) {
     if (from.factor != 1 || from.symbols.size() != 1 ||
+        to.symbols.size() > kMaxSymbols ||
         llvm::is_contained(to.symbols, from.symbols.front()))
       return false;
     substitutions[from.symbols.front()] = to;
