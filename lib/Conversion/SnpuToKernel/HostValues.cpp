@@ -122,9 +122,6 @@ Value HostValues::toValue(const Extent &extent) {
   for (const unsigned symbol : resolved.symbols)
     result = apply(op<arith::MulIOp>(), builder.getI64Type(),
                    {symbols[symbol], result});
-  // A longer product starts afresh as one symbol, or squaring it again and
-  // again would take exponential time.
-  constexpr size_t kMaxSymbols = 32;
   if (resolved.symbols.size() <= kMaxSymbols)
     extents.try_emplace(result, resolved);
   return result;
