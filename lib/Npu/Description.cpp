@@ -44,13 +44,13 @@ std::map<StringRef, const json::Value *> sorted(const json::Object &object) {
   return members;
 }
 
-template <typename T>
-Error readInteger(const json::Value &value, int64_t least, T &result) {
+Error readInteger(const json::Value &value, int64_t least,
+                  std::optional<int64_t> &result) {
   std::optional<int64_t> number = value.getAsInteger();
   if (!number || *number < least)
     return unexpected("an integer from " + Twine(least) + " to 2^63 - 1",
                       value);
-  result = *number;
+  result = number;
   return Error::success();
 }
 
