@@ -236,6 +236,16 @@ def test_vela_takes_random_means_and_sums(tools, seed, chip):
     assert_wholly_on_the_npu(tools, f, chip)
 
 
+@pytest.mark.parametrize("chip", ["ethos-u55", "ethos-u85"])
+def test_a_mean_longer_than_a_kernel_is_convolved_in_parts(tools, chip):
+    x = np.random.default_rng(0).integers(-128, 128, (1, 112, 112, 32))
+    f, element = Function(), Quantized("i8", 0.5, 3)
+    f.op("summa.reduce_mean {} dim [1, 2]", [f.argument(x, element)], tensor([1, 32], element))
+    flag = f"--npu={chip}"
+    assert_same(f, tools.run(f, "reference", flag), tools.run(f, "tosa", flag))
+    assert_wholly_on_the_npu(tools, f, chip)
+
+
 def test_vela_takes_pools_for_the_u85(tools):
     f, element = Function(), Quantized("i8", 0.5, 3)
     operands = [f.argument(np.zeros((7, 4)), element), f.argument([0, 3, 3, 7], "i64")]

@@ -135,7 +135,8 @@ def estimate(mean: Mean, chip: str, compiler: Path | None) -> int:
             None, run_vela, args=(path, chip, log)
         )
         process.start()
-        process.join()
+        process.join(timeout=600)
+        process.kill()
         if process.exitcode != 0 or "CPU operators = 0 " not in log.read_text():
             sys.exit(f"{path.name} of {mean} is not wholly on {chip}:\n{log.read_text()}")
         [summary] = csv.DictReader(next(folder.glob("*summary*.csv")).read_text().splitlines())

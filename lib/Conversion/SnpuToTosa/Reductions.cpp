@@ -43,9 +43,21 @@ static Value sumByConvolution(TosaBuilder &b, Value input, size_t axis) {
   if (inner == 1 && length <= kMaxChannels)
     return convolve<tosa::Conv2DOp>(b, b.reshape(input, {1, 1, outer, length}),
                                     {1, 1, 1, length}, {1, 1, outer, 1}, 0);
-  if (length > kMaxKernelSize || inner > kMaxChannels ||
-      length * inner > kMaxWeights)
+  if (inner > kMaxChannels)
     return {};
+  if (int64_t part = std::min(kMaxKernelSize, kMaxWeights / inner);
+      length > part) {
+    // Convolve equal parts of the axis, then add their few sums.
+    while (length % part != 0)
+      --part;
+    if (part == 1)
+      return {};
+    const int64_t parts = length / part;
+    Value sums =
+        sumByConvolution(b, b.reshape(input, {outer * parts, part, inner}), 1);
+    return b.reduce<tosa::ReduceSumOp>(b.reshape(sums, {outer, parts, inner}),
+                                       1);
+  }
   // With one result per channel, the kernel is as square as it can be.
   int64_t height = outer == 1 ? kMaxKernelHeight : 1;
   while (height * height > length || length % height != 0)
