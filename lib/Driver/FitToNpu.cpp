@@ -4,7 +4,6 @@
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
 #include "Execution/Error.h"
-#include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/Transforms/Check.h"
 #include "summa/Dialect/Snpu/Transforms/Legalize.h"
 
@@ -18,7 +17,6 @@ static llvm::Error legalize(func::FuncOp function, const NpuOptions &options) {
   if (!chip)
     return chip.takeError();
   PassManager passes(function.getContext());
-  passes.addPass(createSummaToSnpuPass());
   passes.addPass(snpu::createLegalizePass(
       {*chip, /*shapes=*/{}, options.maxLength, options.remarks}));
   passes.addPass(snpu::createCheckPass(*chip));

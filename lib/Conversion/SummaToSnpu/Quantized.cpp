@@ -141,7 +141,12 @@ static int64_t getReach(Type storage, int64_t zeroPoint) {
 }
 
 bool Requantizer::fitsI32(int64_t count) const {
-  return count <= llvm::maxIntN(32) / getReach(from.storage, from.zeroPoint);
+  // Both before and after the zero points are taken off.
+  unsigned bits = from.storage.getIntOrFloatBitWidth();
+  int64_t least = llvm::minIntN(bits) - std::max<int64_t>(from.zeroPoint, 0);
+  int64_t greatest = llvm::maxIntN(bits) - std::min<int64_t>(from.zeroPoint, 0);
+  return count <= llvm::minIntN(32) / least &&
+         count <= llvm::maxIntN(32) / greatest;
 }
 
 Value Requantizer::center(Value sum, const Count &count) const {

@@ -5,9 +5,11 @@
 #include "Dialect/Snpu/Transforms/Legalize/Misfit.h"
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
 #include "Dialect/Snpu/Transforms/Legalize/Rewrites.h"
+#include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 
-#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/CSE.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -50,6 +52,17 @@ static LogicalResult reshape(Rewriter &b, Operation *op) {
       .Default([&](Operation *op) { return fitElementwise(b, op); });
 }
 
+static StringRef explainType(Operation *op) {
+  bool isI64 = llvm::any_of(getTensorTypes(op), [](RankedTensorType tensor) {
+    return tensor.getElementType().isInteger(64);
+  });
+  if (isI64 && !op->getBlock()->getOps<quant::StorageCastOp>().empty())
+    return "a quantized op is finished in i64 if its count is known only at "
+           "run time or its sum may not fit i32; a pinned shape helps if it is "
+           "pinned before the lowering, so leave out --summa-to-snpu";
+  return "the op cannot be computed in another type";
+}
+
 static LogicalResult repair(Session &session, Operation *op,
                             const Misfit &misfit) {
   Rewriter b(session, op, misfit.reason);
@@ -59,8 +72,7 @@ static LogicalResult repair(Session &session, Operation *op,
            << "cannot fit " << op->getName().getStringRef() << ": "
            << misfit.reason;
   case Limit::Types:
-    return b.refuse(Refusal::UnlistedType,
-                    "the op cannot be computed in another type");
+    return b.refuse(Refusal::UnlistedType, "{0}", explainType(op));
   case Limit::Rounding:
     return setRounding(b, cast<RescaleOp>(op));
   case Limit::Accumulator:
@@ -163,7 +175,7 @@ public:
     return "Rewrite snpu to fit a described chip";
   }
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<SnpuDialect, math::MathDialect>();
+    createSummaToSnpuPass()->getDependentDialects(registry);
   }
 
   void runOnOperation() override {
@@ -195,7 +207,12 @@ private:
     if (options.maxLength.value_or(0) < 0)
       return fail() << "--max-length: expected 0 or more, found "
                     << *options.maxLength;
-    if (failed(pinShapes(getOperation(), options.shapes)))
+    // What is still summa is lowered once its shapes are pinned, since a static
+    // count lowers to less.
+    OpPassManager lowering(ModuleOp::getOperationName());
+    lowering.addPass(createSummaToSnpuPass());
+    if (failed(pinShapes(getOperation(), options.shapes)) ||
+        failed(runPipeline(lowering, getOperation())))
       return failure();
     Session session{Chip(options.npu, &getContext()), options.maxLength,
                     options.remarks};

@@ -60,8 +60,7 @@ static Finding findUnknownOp(Operation *op) {
       isa_and_present<SnpuDialect>(op->getDialect()))
     return std::nullopt;
   return misfit(Limit::KnownOps,
-                "expected an op that the snpu reference lists; run "
-                "--summa-to-snpu first");
+                "expected an op that the snpu reference lists");
 }
 
 /// Whether `op` treats tensors of `element` as indices, which every chip has.

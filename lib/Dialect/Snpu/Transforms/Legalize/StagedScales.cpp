@@ -27,16 +27,20 @@ static FloatType findWorkingType(const Chip &chip, Type element) {
   return cast<FloatType>(element);
 }
 
-/// The exponent of the largest finite element, if that is not zero.
-static std::optional<int64_t> findLargestExponent(DenseElementsAttr elements) {
-  std::optional<int64_t> largest;
+/// The least and the greatest exponent among the finite elements other than
+/// zero, or 0 if there is none.
+static std::pair<int64_t, int64_t> findExponents(DenseElementsAttr elements) {
+  int64_t least = INT_MAX, greatest = INT_MIN;
   for (const APFloat &number : elements.getValues<APFloat>()) {
-    if (number.isFiniteNonZero())
-      largest = std::max<int64_t>(largest.value_or(INT_MIN), ilogb(number));
+    if (number.isFiniteNonZero()) {
+      least = std::min<int64_t>(least, ilogb(number));
+      greatest = std::max<int64_t>(greatest, ilogb(number));
+    }
     if (elements.isSplat())
       break;
   }
-  return largest;
+  return least > greatest ? std::pair<int64_t, int64_t>()
+                          : std::pair(least, greatest);
 }
 
 /// `elements` times 2^`exponent`, as a constant of `type`.
@@ -123,8 +127,7 @@ LogicalResult Stager::finish(Value value, StringRef action, Type type) {
 /// Rounding toward zero keeps a mean of the largest values finite.
 Value Stager::applyFilter(Value sum, int64_t halvings, FloatType type) {
   DenseElementsAttr elements = getConstant(scale.getFilter());
-  int64_t excess =
-      findExcess(findLargestExponent(elements).value_or(0) + halvings, type);
+  int64_t excess = findExcess(findExponents(elements).second + halvings, type);
   sum = scaleByPowerOfTwo(b, sum, excess);
   Value filter = roundConstant(b, elements, halvings - excess, type,
                                llvm::RoundingMode::TowardZero);
@@ -146,8 +149,9 @@ LogicalResult Stager::stageSum(Operation *sum, FloatType type) {
     if (!getConstant(scale.getFilter()) ||
         (scale.getBias() && !getConstant(scale.getBias())))
       return success();
+    // The smallest factor may belong to the largest sum.
     mostHalvings = std::max<int64_t>(
-        0, -findLargestExponent(getConstant(scale.getFilter())).value_or(0));
+        0, -findExponents(getConstant(scale.getFilter())).first);
   }
   Value terms = sum->getOperand(0);
   SmallVector<int64_t> axes = {1};
@@ -229,7 +233,7 @@ LogicalResult Stager::stageQuotient(arith::DivFOp quotient) {
     if (!elements.isSplat() && !elements.empty())
       return success();
     int64_t excess =
-        findExcess(findLargestExponent(elements).value_or(0), type);
+        findExcess(findExponents(elements).second, type);
     Value mantissa = roundConstant(b, elements, -excess, type,
                                    llvm::RoundingMode::NearestTiesToEven);
     value = b.apply<arith::DivFOp>(value, mantissa);
