@@ -25,7 +25,7 @@ def random_reduction(rng):
     syntax = f"dim {axes} {'keep_dim' * keep}"
     if kind == "reduce_p":
         syntax = f"axis {axes} {'keepdim' * keep}"
-    result = np.empty(shape).sum(tuple(axes), keepdims=keep).shape
+    result = np.zeros(shape).sum(tuple(axes), keepdims=keep).shape
     return shape, f"summa.{kind} {{}} {syntax}", kind != "reduce_p", tuple(axes), result
 
 

@@ -232,8 +232,7 @@ LogicalResult Stager::stageQuotient(arith::DivFOp quotient) {
   if (DenseElementsAttr elements = getConstant(divisor)) {
     if (!elements.isSplat() && !elements.empty())
       return success();
-    int64_t excess =
-        findExcess(findExponents(elements).second, type);
+    int64_t excess = findExcess(findExponents(elements).second, type);
     Value mantissa = roundConstant(b, elements, -excess, type,
                                    llvm::RoundingMode::NearestTiesToEven);
     value = b.apply<arith::DivFOp>(value, mantissa);
