@@ -294,11 +294,11 @@ std::string Tensor::typeString() const {
 }
 
 DLTensor Tensor::toDLPack() const {
-  DLTensor tensor = {};
-  tensor.data = data();
-  tensor.device = {kDLCPU, 0};
-  tensor.ndim = static_cast<int>(extents.size());
-  tensor.dtype = summa::toDLPack(elementType);
-  tensor.shape = const_cast<int64_t *>(extents.data());
-  return tensor;
+  return {.data = data(),
+          .device = {kDLCPU, 0},
+          .ndim = static_cast<int>(extents.size()),
+          .dtype = summa::toDLPack(elementType),
+          .shape = const_cast<int64_t *>(extents.data()),
+          .strides = nullptr,
+          .byte_offset = 0};
 }
