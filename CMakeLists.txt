@@ -10,6 +10,7 @@ option(SUMMA_CUDA "Build the CUDA target, which needs no CUDA toolkit" ON)
 option(SUMMA_INSTALL "Add the rules that install and package Summa" ${PROJECT_IS_TOP_LEVEL})
 option(SUMMA_WERROR "Treat compiler warnings as errors" OFF)
 option(SUMMA_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(SUMMA_FUZZ "Instrument the code for libFuzzer, and build the fuzzers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

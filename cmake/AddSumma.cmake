@@ -14,6 +14,9 @@ if(SUMMA_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(SUMMA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Stands for every generated header, so no target lists the ones it includes.
 add_custom_target(SummaGeneratedHeaders)
