@@ -7,9 +7,12 @@
 #include "TensorIO/Npy.h"
 #include "TensorIO/OutputFiles.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -40,14 +43,28 @@ public:
     return path;
   }
 
+  /// A failure leaves none of the folders that were made for the files.
   Error write() const {
+    // Each is listed after those that it lies in.
+    std::vector<StringRef> made;
+    scope_exit undo([&] {
+      for (StringRef path : reverse(made))
+        ::rmdir(path.str().c_str());
+    });
     for (const OutputFile &file : files) {
       StringRef parent = sys::path::parent_path(file.path);
+      const size_t known = made.size();
+      for (StringRef path = parent; !path.empty() && !sys::fs::exists(path);
+           path = sys::path::parent_path(path))
+        made.insert(made.begin() + known, path);
       if (std::error_code code = sys::fs::create_directories(parent))
         return makeError("cannot make the folder {0}: {1}", parent,
                          code.message());
     }
-    return replaceFiles(files);
+    Error error = replaceFiles(files);
+    if (!error)
+      undo.release();
+    return error;
   }
 
 private:

@@ -9,6 +9,7 @@
 #include "Execution/Compare.h"
 #include "Execution/Error.h"
 #include "Execution/Print.h"
+#include "Support/DeferredSignals.h"
 #include "Support/Tool.h"
 #include "Target/Cuda/OnGpu.h"
 #include "Target/Emulated/Emulated.h"
@@ -135,6 +136,12 @@ static Expected<std::vector<Tensor>> readArguments(const RunOptions &options,
                     /*declared=*/{});
 }
 
+/// The workers leave signals to this thread, so that it can defer them.
+static ThreadPool startThreads(size_t count) {
+  const DeferredSignals deferred;
+  return createThreadPool(count);
+}
+
 static Error execute(const RunOptions &options, const Signature &signature,
                      const Executable &executable, double compileSeconds,
                      const Program *program = nullptr) {
@@ -149,7 +156,7 @@ static Error execute(const RunOptions &options, const Signature &signature,
   if (!destinations)
     return destinations.takeError();
 
-  const ThreadPool pool = createThreadPool(options.threads);
+  const ThreadPool pool = startThreads(options.threads);
   if (!pool)
     return makeError("cannot start the threads; try fewer with --threads");
   auto call = executable.prepare(*inputs, pool.get());

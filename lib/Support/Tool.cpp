@@ -4,6 +4,7 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -18,6 +19,8 @@ void summa::exitWhenOutOfMemory(const char *toolName) {
     std::fputs(": error: a buffer cannot be allocated: the input is damaged, "
                "or too large for this machine\n",
                stderr);
+    // Removes the temporary files.
+    llvm::sys::RunInterruptHandlers();
     std::_Exit(EXIT_FAILURE);
   };
   llvm::install_bad_alloc_error_handler(report, const_cast<char *>(toolName));

@@ -3,24 +3,114 @@
 #include "TensorIO/OutputFiles.h"
 
 #include "Execution/Error.h"
+#include "Support/DeferredSignals.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
+#include <deque>
+#include <fcntl.h>
 #include <filesystem>
 #include <tuple>
-#include <vector>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace summa;
 
 namespace {
-struct StagedFile {
-  std::string temporary, destination;
+/// The new content of a file, in the same folder. Where the system allows, it
+/// has no name until it is whole, so that not even SIGKILL leaves it behind.
+class StagedFile {
+public:
+  explicit StagedFile(std::string destination)
+      : destination(std::move(destination)) {}
+  StagedFile(const StagedFile &) = delete;
+  StagedFile &operator=(const StagedFile &) = delete;
+  ~StagedFile();
+
+  /// Creates the file. The caller writes to the descriptor, and closes it.
+  Expected<int> open();
+  Error giveName();
+  Error replaceDestination() {
+    return errorCodeToError(sys::fs::rename(temporary, destination));
+  }
+
+  const std::string destination;
+
+private:
+  std::string makeName() const;
+
+  /// Empty until the file has a name.
+  std::string temporary;
+  /// Keeps a file without a name in being; -1 for any other.
+  int unnamed = -1;
 };
 } // namespace
+
+static std::string pathOfDescriptor(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+/// -1 if such a file cannot be made, or could not be named later. Each holds a
+/// descriptor, and together they take at most half of the process's.
+static int openUnnamed(const std::string &folder) {
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC,
+                              sys::fs::all_read | sys::fs::all_write);
+  if (descriptor < 0 || (descriptor < sysconf(_SC_OPEN_MAX) / 2 &&
+                         sys::fs::exists(pathOfDescriptor(descriptor))))
+    return descriptor;
+  close(descriptor);
+  return -1;
+}
+
+StagedFile::~StagedFile() {
+  if (!temporary.empty())
+    std::ignore = sys::fs::remove(temporary);
+  if (unnamed >= 0)
+    close(unnamed);
+  else if (!temporary.empty())
+    sys::DontRemoveFileOnSignal(temporary);
+}
+
+std::string StagedFile::makeName() const {
+  // Not sys::fs::TempFile, which would rewrite a '%' in the folder's name.
+  SmallString<32> name;
+  sys::fs::createUniquePath(".summa-%%%%%%%%%%%%.tmp", name,
+                            /*MakeAbsolute=*/false);
+  return std::filesystem::path(destination).replace_filename(name.c_str());
+}
+
+Expected<int> StagedFile::open() {
+  unnamed = openUnnamed(sys::path::parent_path(destination).str());
+  if (unnamed >= 0) {
+    const int copy = fcntl(unnamed, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0)
+      return errorCodeToError(errnoAsErrorCode());
+    return copy;
+  }
+  const DeferredSignals deferred;
+  const std::string name = makeName();
+  int descriptor = -1;
+  if (const std::error_code code =
+          sys::fs::openFileForWrite(name, descriptor, sys::fs::CD_CreateNew))
+    return errorCodeToError(code);
+  temporary = name;
+  sys::RemoveFileOnSignal(temporary);
+  return descriptor;
+}
+
+Error StagedFile::giveName() {
+  if (!temporary.empty())
+    return Error::success();
+  const std::string name = makeName();
+  if (linkat(AT_FDCWD, pathOfDescriptor(unnamed).c_str(), AT_FDCWD,
+             name.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  temporary = name;
+  return Error::success();
+}
 
 static Error cannotWrite(StringRef path, Error cause) {
   return withContext("cannot write " + path, std::move(cause));
@@ -64,7 +154,7 @@ static Expected<std::filesystem::path> resolve(const std::string &path) {
   return resolved;
 }
 
-static Error stage(const OutputFile &file, std::vector<StagedFile> &staged) {
+static Error stage(const OutputFile &file, std::deque<StagedFile> &staged) {
   Expected<std::filesystem::path> resolved = resolve(file.path);
   if (!resolved)
     return resolved.takeError();
@@ -80,31 +170,29 @@ static Error stage(const OutputFile &file, std::vector<StagedFile> &staged) {
   if (permissions && !sys::fs::can_write(destination))
     return errorCodeToError(std::make_error_code(std::errc::permission_denied));
 
-  // Not sys::fs::TempFile, which would rewrite a '%' in the folder's name.
-  SmallString<32> name;
-  sys::fs::createUniquePath(".summa-%%%%%%%%%%%%.tmp", name,
-                            /*MakeAbsolute=*/false);
-  const std::string temporary =
-      (resolved->parent_path() / name.c_str()).string();
-  int descriptor = -1;
-  if (const std::error_code code = sys::fs::openFileForWrite(
-          temporary, descriptor, sys::fs::CD_CreateNew))
-    return errorCodeToError(code);
-  staged.push_back({temporary, destination});
-  sys::RemoveFileOnSignal(temporary);
+  StagedFile &added = staged.emplace_back(destination);
+  Expected<int> descriptor = added.open();
+  if (!descriptor)
+    return descriptor.takeError();
   if (permissions)
-    std::ignore = sys::fs::setPermissions(descriptor, *permissions);
-  return writeAndClose(file, descriptor);
+    std::ignore = sys::fs::setPermissions(*descriptor, *permissions);
+  return writeAndClose(file, *descriptor);
+}
+
+/// Naming a file can fail for want of space, so all are named before any
+/// destination is replaced.
+static Error commit(std::deque<StagedFile> &staged) {
+  for (StagedFile &file : staged)
+    if (Error error = file.giveName())
+      return cannotWrite(file.destination, std::move(error));
+  for (StagedFile &file : staged)
+    if (Error error = file.replaceDestination())
+      return cannotWrite(file.destination, std::move(error));
+  return Error::success();
 }
 
 Error summa::replaceFiles(ArrayRef<OutputFile> files) {
-  std::vector<StagedFile> staged;
-  const scope_exit discard([&] {
-    for (const StagedFile &file : staged) {
-      std::ignore = sys::fs::remove(file.temporary);
-      sys::DontRemoveFileOnSignal(file.temporary);
-    }
-  });
+  std::deque<StagedFile> staged;
   for (const OutputFile &file : files)
     if (!isDeviceOrPipe(file.path))
       if (Error error = stage(file, staged))
@@ -113,9 +201,8 @@ Error summa::replaceFiles(ArrayRef<OutputFile> files) {
     if (isDeviceOrPipe(file.path))
       if (Error error = writeInPlace(file))
         return cannotWrite(file.path, std::move(error));
-  for (const StagedFile &file : staged)
-    if (const std::error_code code =
-            sys::fs::rename(file.temporary, file.destination))
-      return cannotWrite(file.destination, errorCodeToError(code));
-  return Error::success();
+  const DeferredSignals deferred;
+  Error error = commit(staged);
+  staged.clear();
+  return error;
 }

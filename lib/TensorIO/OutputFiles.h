@@ -19,7 +19,8 @@ struct OutputFile {
 
 /// Writes each file beside its destination, and renames them only when all are
 /// whole. A symbolic link is followed and an existing file's permissions are
-/// kept. A device or a pipe is written in place, before any renaming.
+/// kept. A device or a pipe is written in place, before any renaming. An
+/// interrupt that comes during the renaming waits for its end.
 llvm::Error replaceFiles(llvm::ArrayRef<OutputFile> files);
 
 } // namespace summa

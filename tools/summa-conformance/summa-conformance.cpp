@@ -1,16 +1,13 @@
 //===- summa-conformance.cpp - Writes a conformance kit for a chip --------===//
 
 #include "Conformance/Kit.h"
+#include "Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
 
-#include <csignal>
-
 namespace cl = llvm::cl;
 
-int main(int argc, char **argv) {
-  // A file size limit then shows as a write that fails.
-  std::signal(SIGXFSZ, SIG_IGN);
+static llvm::Error run(int argc, char **argv) {
   cl::OptionCategory category("summa-conformance options");
   cl::opt<std::string> chipName(
       "npu", cl::cat(category), cl::Required, cl::value_desc("NAME|FILE.json"),
@@ -23,12 +20,18 @@ int main(int argc, char **argv) {
       argc, argv,
       "Writes programs that fit a chip, with inputs and expected outputs\n");
 
-  llvm::ExitOnError orExit("summa-conformance: error: ");
-  summa::npu::Description chip = orExit(summa::npu::loadDescription(chipName));
-  summa::conformance::KitSize size =
-      orExit(summa::conformance::writeKit(chip, folder));
-  llvm::outs() << size.cases << " cases for " << chip.name << ", and "
-               << size.omitted << " omitted, are listed in " << folder
+  auto chip = summa::npu::loadDescription(chipName);
+  if (!chip)
+    return chip.takeError();
+  auto size = summa::conformance::writeKit(*chip, folder);
+  if (!size)
+    return size.takeError();
+  llvm::outs() << size->cases << " cases for " << chip->name << ", and "
+               << size->omitted << " omitted, are listed in " << folder
                << "/manifest.json\n";
-  return 0;
+  return summa::flushStandardOutput();
+}
+
+int main(int argc, char **argv) {
+  return summa::runTool("summa-conformance", [&] { return run(argc, argv); });
 }

@@ -75,6 +75,8 @@ int main(int argc, char **argv) {
   summa::exitWhenOutOfMemory("summa-opt");
   // A reader that went away, as `head` does, wants no message.
   std::signal(SIGPIPE, [](int) { std::_Exit(EXIT_FAILURE); });
+  // A file size limit then shows as a write that fails, and not as a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
 
   DialectRegistry registry;
   registerAllDialects(registry);

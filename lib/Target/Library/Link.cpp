@@ -3,6 +3,7 @@
 #include "Target/Library/Link.h"
 
 #include "Execution/Error.h"
+#include "Support/DeferredSignals.h"
 #include "TensorIO/OutputFiles.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -28,6 +29,8 @@ Expected<std::string> linkShared(StringRef object, StringRef buildId) {
   Expected<std::string> linker = findLinker();
   if (!linker)
     return linker;
+  // Linking is brief, so an interrupt can wait for the folder's removal.
+  const DeferredSignals deferred;
   SmallString<128> folder;
   if (const auto code = sys::fs::createUniqueDirectory("summa-link", folder))
     return makeError("cannot make a temporary folder; see TMPDIR: {0}",
