@@ -6,6 +6,7 @@
 #include "Driver/FitToNpu.h"
 #include "Driver/Subgraph.h"
 #include "Execution/Error.h"
+#include "Support/Constraint.h"
 #include "Support/Inline.h"
 #include "Target/Library/LibraryFile.h"
 #include "Target/Tosa/TosaFile.h"
@@ -70,7 +71,9 @@ static llvm::Error prepare(func::FuncOp function) {
                      "its reductions with summa-opt --summa-raise, then take "
                      "one part with --entry=subgraph_0, subgraph_1 and so on",
                      function.getName(), op->getName());
-  if (failed(Signature::of(function)) || failed(inlineCalls(function)))
+  if (failed(Signature::of(function)) || failed(inlineCalls(function)) ||
+      !llvm::all_of(llvm::make_pointer_range(function.getOps()),
+                    verifyTensorLimits))
     return refuse("");
   return failed(checkNoOpaqueOps(function)) ? refuse(kRoutes)
                                             : llvm::Error::success();

@@ -7,6 +7,7 @@
 #include "Driver/Program.h"
 #include "Execution/Error.h"
 #include "Export/Onnx/Export.h"
+#include "Support/Constraint.h"
 #include "Support/Inline.h"
 #include "Support/Tool.h"
 #include "TensorIO/OutputFiles.h"
@@ -56,7 +57,9 @@ static Error exportModel(const Model &model, const TranslateOptions &options) {
   if (options.remainder)
     if (Error error = cutOutSubgraphs(function))
       return error;
-  if (failed(inlineCalls(function)))
+  if (failed(inlineCalls(function)) ||
+      !llvm::all_of(llvm::make_pointer_range(function.getOps()),
+                    verifyTensorLimits))
     return makeError("cannot export @{0}", function.getName());
   auto files =
       exportOnnx(function, model.weights, {options.output, options.remainder});

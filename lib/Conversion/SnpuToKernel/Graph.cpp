@@ -189,6 +189,11 @@ const Node *Graph::concat(ArrayRef<const Node *> inputs, int64_t dim) {
     shape[dim] = input->shape[dim];
     requireShape(shape, input->shape);
     starts.push_back(host.add(starts.back(), host.toValue(shape[dim])));
+    // A sum that has wrapped may be positive again after the next input.
+    if (starts.size() > 2)
+      host.require(
+          host.compare(Predicate::sge, starts.back(), host.constant(0)),
+          "expected joined extents that fit i64, found more", {});
   }
   shape[dim] = host.toExtent(starts.pop_back_val());
   host.requireCountable(shape);

@@ -33,6 +33,9 @@ void keepOffsetsChecked(TensorBuilder &b, Value offsets, int64_t rows) {
 static std::optional<int64_t> findLongest(Rewriter &b, Value offsets,
                                           int64_t rows) {
   if (areOffsetsKnownValid(offsets, rows)) {
+    // All are 0 in a splat, which may be far longer than its text.
+    if (getConstant(offsets).isSplat())
+      return 0;
     int64_t start = 0;
     rows = 0;
     for (const APInt &end : getConstant(offsets).getValues<APInt>()) {
