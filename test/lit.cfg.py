@@ -25,6 +25,8 @@ if config.is_sanitized:
     config.excludes.append("summa-plugin")
     # It runs the execution suite, which is not built with the sanitizers.
     config.excludes.append("contributing.test")
+    # AddressSanitizer reserves more address space than `ulimit -v` leaves.
+    config.excludes.append("out-of-memory.test")
 
 config.environment["PATH"] = os.pathsep.join(
     [str(binary_dir / "bin"), config.llvm_tools_dir, os.environ["PATH"]]

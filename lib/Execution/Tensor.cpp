@@ -9,6 +9,7 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <limits>
@@ -153,6 +154,9 @@ static uint64_t totalMemory() {
   return total;
 }
 
+/// What all tensors take together, since Linux judges each request alone.
+static std::atomic<uint64_t> heldBytes = 0;
+
 /// Large buffers ask for huge pages, which spare a streaming kernel most of
 /// its TLB misses.
 static std::byte *allocateBytes(size_t bytes) {
@@ -181,14 +185,24 @@ llvm::Expected<Tensor> Tensor::allocate(ElementType type,
     bytes = llvm::checkedMul(*bytes, byteWidth(type));
   if (!bytes)
     return refuse("its size overflows 64 bits");
-  if (static_cast<uint64_t>(*bytes) > totalMemory())
-    return refuse("it needs " + llvm::Twine(*bytes) +
+  const uint64_t size = *bytes;
+  if (size > totalMemory())
+    return refuse("it needs " + llvm::Twine(size) +
                   " bytes, and this machine's memory is " +
                   llvm::Twine(totalMemory()) + " bytes");
-  std::byte *memory = allocateBytes(*bytes);
+  if (const uint64_t held = heldBytes; held + size > totalMemory())
+    return refuse("it needs " + llvm::Twine(size) +
+                  " bytes, and other tensors hold " + llvm::Twine(held) +
+                  " of this machine's " + llvm::Twine(totalMemory()));
+  std::byte *memory = allocateBytes(size);
   if (!memory)
-    return refuse("out of memory for " + llvm::Twine(*bytes) + " bytes");
-  return Tensor(type, shape, {memory, [](std::byte *p) { std::free(p); }});
+    return refuse("out of memory for " + llvm::Twine(size) + " bytes");
+  heldBytes += size;
+  const auto release = [size](std::byte *allocated) {
+    std::free(allocated);
+    heldBytes -= size;
+  };
+  return Tensor(type, shape, {memory, release});
 }
 
 Tensor Tensor::view(ElementType type, llvm::ArrayRef<int64_t> shape,
