@@ -169,6 +169,33 @@ static Expected<Tensor> convertIndices(const Tensor &tensor, ElementType type) {
   return converted;
 }
 
+/// Whether the integer type `type` has each of the values of `tensor`.
+static bool holdsValues(ElementType type, const Tensor &tensor) {
+  return llvm::all_of(llvm::seq(tensor.elementCount()), [&](int64_t i) {
+    const long double value = tensor.getFloat(i);
+    return value >= INT64_MIN && value <= INT64_MAX &&
+           wrapTo(type, static_cast<int64_t>(value)) == value;
+  });
+}
+
+/// How to give `tensor` the element type `type`, as the end of a message.
+/// Nothing where a cast would truncate or wrap the values.
+static std::string adviseConversion(const Tensor &tensor, ElementType type,
+                                    StringRef role) {
+  using enum ElementType;
+  // A compiled file knows a quantized type only by its storage.
+  if (isFloat(tensor.type()) && llvm::is_contained({I8, U8, I16}, type))
+    return llvm::formatv(
+        "; a quantized {0} holds integers, so for one quantize "
+        "the data first: round(x / scale) + zero point, "
+        "clamped to {1}",
+        role, toString(type));
+  if (!isFloat(type) && !holdsValues(type, tensor))
+    return "";
+  return llvm::formatv("; convert it to {0} first, as NumPy's astype does",
+                       toString(type));
+}
+
 /// Fails, naming the fix where there is one, unless `tensor` can suit `port`.
 static Expected<Tensor> fit(const Tensor &tensor, const Port &port,
                             StringRef role) {
@@ -179,15 +206,9 @@ static Expected<Tensor> fit(const Tensor &tensor, const Port &port,
   if (hasShape && isIndexType(tensor.type()) && isIndexType(port.type))
     return withContext(llvm::formatv("{0} '{1}'", role, port.name),
                        convertIndices(tensor, port.type));
-  const std::string fix =
-      hasShape
-          ? llvm::formatv("; convert it to {0} first, as NumPy's astype does",
-                          toString(port.type))
-                .str()
-          : std::string();
   return makeError("expected {0} for {1} '{2}', found {3}{4}",
                    port.typeString(), role, port.name, tensor.typeString(),
-                   fix);
+                   hasShape ? adviseConversion(tensor, port.type, role) : "");
 }
 
 static Expected<std::vector<LoadedTensor>>
