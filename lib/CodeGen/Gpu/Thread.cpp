@@ -140,10 +140,8 @@ LLVM::InlineAsmOp assemble(Ir &ir, TypeRange results, ValueRange operands,
                                    LLVM::TailCallKind::None, nullptr, nullptr);
 }
 
-/// Room for `count` words, which the threads of a block share.
-Value sharedWords(Ir &ir, int64_t count) {
-  auto module =
-      ir.getInsertionBlock()->getParentOp()->getParentOfType<ModuleOp>();
+/// An array of `count` words, which the threads of a block share.
+LLVM::GlobalOp sharedArray(Ir &ir, ModuleOp module, int64_t count) {
   const std::string name = "shared." + std::to_string(count);
   auto global = module.lookupSymbol<LLVM::GlobalOp>(name);
   if (!global) {
@@ -153,7 +151,29 @@ Value sharedWords(Ir &ir, int64_t count) {
         /*isConstant=*/false, LLVM::Linkage::Internal, name, Attribute(),
         kWordBytes, kSharedSpace);
   }
-  return ir.make<LLVM::AddressOfOp>(global);
+  return global;
+}
+
+/// Room for `count` words, until the next exchange. All of a kernel's exchanges
+/// use the largest one's array: together, theirs could pass CUDA's 48 KB.
+Value sharedWords(Ir &ir, int64_t count) {
+  auto kernel = ir.getBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
+  auto module = kernel->getParentOfType<ModuleOp>();
+  SmallVector<LLVM::AddressOfOp> earlier;
+  kernel.walk([&](LLVM::AddressOfOp use) {
+    if (use.getType().getAddressSpace() == kSharedSpace)
+      earlier.push_back(use);
+  });
+  if (!earlier.empty()) {
+    auto last =
+        module.lookupSymbol<LLVM::GlobalOp>(earlier.front().getGlobalName());
+    count = std::max<int64_t>(
+        count, cast<LLVM::LLVMArrayType>(last.getType()).getNumElements());
+  }
+  LLVM::GlobalOp array = sharedArray(ir, module, count);
+  for (LLVM::AddressOfOp use : earlier)
+    use.setGlobalName(array.getSymName());
+  return ir.make<LLVM::AddressOfOp>(array);
 }
 
 Words exchangeInBlock(Ir &ir, ArrayRef<Value> words, Int distance,
