@@ -49,7 +49,14 @@ static void loadDriver(void) {
     }
     *(void **)symbols[i].function = address;
   }
-  summaCudaCheck(driver.init(0), "cannot start NVIDIA's driver", &refusal);
+  // The stub answers every call so, even the one for an error's text.
+  enum { kStubLibrary = 34 };
+  const int result = driver.init(0);
+  if (result == kStubLibrary)
+    refusal.message = "expected NVIDIA's driver as libcuda.so.1, found the "
+                      "toolkit's stub; take its folder off the library path";
+  else
+    summaCudaCheck(result, "cannot start NVIDIA's driver", &refusal);
 }
 
 const struct SummaCudaDriver *summaCudaLoadDriver(SummaError *error) {

@@ -28,6 +28,7 @@ enum Result : int {
   Success = 0,
   InvalidValue = 1,
   OutOfMemory = 2,
+  StubLibrary = 34,
   NoDevice = 100,
   InvalidContext = 201,
   InvalidPtx = 218,
@@ -140,6 +141,8 @@ extern "C" {
 int cuInit(unsigned flags) {
   if (flags != 0)
     return InvalidValue;
+  if (capability() < 0)
+    return StubLibrary;
   return capability() == 0 ? NoDevice : Success;
 }
 

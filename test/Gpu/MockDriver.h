@@ -4,7 +4,8 @@
 // is linked to it, or on LD_LIBRARY_PATH. It cannot run PTX, only the LLVM IR
 // that the PTX came from: it is told of both here, or finds NAME.ptx beside
 // NAME.ll in the folder that SUMMA_MOCK_KERNELS names. SUMMA_MOCK_CAPABILITY=75
-// makes its GPU an older one, and 0 leaves it none.
+// makes its GPU an older one, 0 leaves it none, and -1 makes it start like the
+// toolkit's stub.
 //
 //===----------------------------------------------------------------------===//
 
