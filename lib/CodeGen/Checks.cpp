@@ -162,14 +162,22 @@ void TensorCheck::checkStrides(Int count) {
 void TensorCheck::checkDevice() {
   const Int device = ir.readInt(ir.getIntegerType(8 * layout.enumBytes), tensor,
                                 layout.device);
-  require(device == (isOnGpu ? kDLCUDA : kDLCPU),
-          isOnGpu ? "expected a tensor on a CUDA GPU (DLPack device type 2), "
-                    "found device type {0}"
-                  : "expected a tensor on the CPU (DLPack device type 1), "
-                    "found device type {0}",
-          device);
-  if (!isOnGpu)
+  if (!isOnGpu) {
+    // Memory that a GPU's driver has pinned is the host's too.
+    const Bool isPlain = device == kDLCPU;
+    const Bool isPinned = device == kDLCUDAHost;
+    require(isPlain | isPinned | (device == kDLROCMHost),
+            "expected a tensor on the CPU (DLPack device type 1), found device "
+            "type {0}",
+            device);
     return;
+  }
+  // Managed memory moves to the GPU that uses it, and has no device's number.
+  const Bool isManaged = device == kDLCUDAManaged;
+  require(isManaged | (device == kDLCUDA),
+          "expected a tensor on a CUDA GPU (DLPack device type 2), found "
+          "device type {0}",
+          device);
   // A context without a GPU is refused later.
   const Value gpu = readGpu(ir, context);
   const Int found = field(layout.device + offsetof(DLDevice, device_id));
@@ -178,7 +186,7 @@ void TensorCheck::checkDevice() {
   };
   const Int opened(ir, ir.either(ir.address(gpu) != 0, ir.getI64Type(),
                                  readOrdinal, [&] { return ir(found); }));
-  require(found == opened,
+  require(isManaged | (found == opened),
           "expected a tensor on the context's GPU, {0}, found one on GPU {1}",
           {opened, found});
 }

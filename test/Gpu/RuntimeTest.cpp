@@ -208,6 +208,13 @@ TEST_F(GpuRuntime, RefusesATensorOnAnotherGpu) {
                          "found one on GPU 1");
 }
 
+TEST_F(GpuRuntime, TakesManagedMemoryWhateverItsDevice) {
+  loadPool();
+  described.front().device = {kDLCUDAManaged, 1};
+  EXPECT_EQ(call(&context), SUMMA_OK) << errorText();
+  expectResult({4990, 4990, 10, 10});
+}
+
 TEST_F(GpuRuntime, RefusesADeviceThatIsNotThere) {
   SummaContext other = summaMakeContext(nullptr);
   EXPECT_EQ(summaCudaOpen(&other, 1), SUMMA_GPU_ERROR);

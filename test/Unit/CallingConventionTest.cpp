@@ -95,6 +95,12 @@ TEST_F(CallingConvention, TakesOffsetsCompactStridesAndAnyWorkspaceAlignment) {
   expectResults();
 }
 
+TEST_F(CallingConvention, TakesPinnedMemory) {
+  input.device.device_type = kDLCUDAHost;
+  outputs[0].device.device_type = kDLROCMHost;
+  expectResults();
+}
+
 [[clang::no_sanitize("function")]] void
 runBackwards(void *tasks, SummaTask task, void *closure, size_t count) {
   *static_cast<size_t *>(tasks) += count;
