@@ -80,16 +80,33 @@ nb::object allocateArray(nb::handle dtype, std::span<const int64_t> shape) {
   return makeArray(dtype, shape, nullptr, nullptr);
 }
 
+/// A producer may answer with a later version than it was asked for. Then only
+/// that number, which comes first, is sure to be where DLPack 1 has it.
+static void checkVersion(nb::handle capsule) {
+  constexpr const char *kName = "dltensor_versioned";
+  if (!PyCapsule_IsValid(capsule.ptr(), kName))
+    return;
+  const uint32_t major =
+      *static_cast<uint32_t *>(PyCapsule_GetPointer(capsule.ptr(), kName));
+  if (major > 1)
+    throw nb::type_error(
+        nb::str("expected a tensor of DLPack 1, found one of DLPack {}")
+            .format(major)
+            .c_str());
+}
+
 nb::object viewCapsule(nb::handle capsule) {
+  checkVersion(capsule);
   using Tensor = nb::ndarray<nb::ro>;
   Tensor tensor;
   if (!nb::try_cast(capsule, tensor, /*convert=*/false))
     throw nb::type_error("expected an unused DLPack capsule from __dlpack__");
-  // Memory that CUDA has pinned is the host's too.
-  if (tensor.device_type() != kDLCPU && tensor.device_type() != kDLCUDAHost)
+  // Memory that a GPU's driver has pinned is the host's too.
+  if (const int device = tensor.device_type();
+      device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost)
     throw nb::value_error(
         nb::str("expected a tensor on the CPU, found DLPack's device type {}")
-            .format(tensor.device_type())
+            .format(device)
             .c_str());
   const auto [code, bits, lanes] = tensor.dtype();
   const nb::object dtype = toDtype({code, bits, lanes});

@@ -15,6 +15,9 @@ class SupportsDLPack(Protocol):
 TensorLike: TypeAlias = ArrayLike | SupportsDLPack
 Array: TypeAlias = NDArray[Any]
 
+# With the last, a DLPack producer says that it cannot export a tensor.
+_REFUSALS = (TypeError, ValueError, BufferError)
+
 
 def _export(tensor: Any) -> object:
     # PyTorch negates some views lazily. DLPack cannot say so, yet PyTorch exports their memory.
@@ -39,8 +42,8 @@ def as_array(name: str, value: object) -> Array:
         if hasattr(value, "__dlpack__"):
             return _core.view_capsule(_export(value))
         array = np.asarray(value)
-    except (TypeError, ValueError) as error:
-        kind = TypeError if isinstance(error, TypeError) else ValueError
+    except _REFUSALS as error:
+        kind = next(kind for kind in _REFUSALS if isinstance(error, kind))
         raise kind(f"{name}: {error}") from None
     if array.dtype.kind in "OSU":
         raise TypeError(f"{name}: expected an array of numbers, found {type(value).__name__}")

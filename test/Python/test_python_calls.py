@@ -24,6 +24,20 @@ def pool(summa):
       }""")
 
 
+def patched(capsule, patch):
+    def call(name, result, *arguments):
+        return ctypes.PYFUNCTYPE(result, *map(type, arguments))((name, ctypes.pythonapi))(
+            *arguments
+        )
+
+    held = ctypes.py_object(capsule)
+    name = ctypes.c_char_p(call("PyCapsule_GetName", ctypes.c_void_p, held))
+    address = call("PyCapsule_GetPointer", ctypes.c_void_p, held, name)
+    for offset, value in patch.items():
+        ctypes.c_uint8.from_address(address + offset).value = value
+    return capsule
+
+
 class Foreign:
     """A tensor known only through DLPack. `patch` maps offsets in its DLTensor to bytes."""
 
@@ -31,20 +45,20 @@ class Foreign:
         self.array, self.patch = array, patch or {}
 
     def __dlpack__(self):
-        capsule = self.array.__dlpack__()
-        prototype = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
-        address = prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
-        for offset, value in self.patch.items():
-            ctypes.c_uint8.from_address(address + offset).value = value
-        return capsule
+        return patched(self.array.__dlpack__(), self.patch)
 
 
-DEVICE, TYPE_CODE = 8, 20
+MAJOR_VERSION, DEVICE, TYPE_CODE, BYTE_OFFSET = 0, 8, 20, 40
 
 
 class Versioned:
     def __init__(self, array):
         self.__dlpack__ = array.__dlpack__
+
+
+class OfDLPack2(Foreign):
+    def __dlpack__(self, max_version):
+        return patched(self.array.__dlpack__(max_version=max_version), {MAJOR_VERSION: 2})
 
 
 class LazilyNegated(Foreign):
@@ -78,6 +92,9 @@ def test_signature(pool):
         lambda x: x.view(type("Subclass", (np.ndarray,), {})),
         lambda x: Foreign(np.asfortranarray(x)),
         lambda x: Foreign(x[::-1].copy()[::-1]),
+        lambda x: Foreign(np.vstack([x[0], x])[:3], {BYTE_OFFSET: 16}),
+        lambda x: Foreign(x, {DEVICE: 3}),
+        lambda x: Foreign(x, {DEVICE: 11}),
         lambda x: LazilyNegated(-x),
         np.ndarray.tolist,
         memoryview,
@@ -141,6 +158,8 @@ def test_every_element_type(summa):
         ([X, [0, 4, 3]], {}, ValueError, "expected offsets that never decrease"),
         ([Foreign(X, {DEVICE: 2}), OFFSETS], {}, ValueError, "x: expected a tensor on the CPU"),
         ([Foreign(X, {TYPE_CODE: 5}), OFFSETS], {}, TypeError, "x: .* type code 5"),
+        ([OfDLPack2(X), OFFSETS], {}, TypeError, "x: .* DLPack 1, found one of DLPack 2"),
+        ([Foreign(X.astype(">f4")), OFFSETS], {}, BufferError, "^x: "),
     ],
 )
 def test_mistakes(pool, inputs, named, error, message):
