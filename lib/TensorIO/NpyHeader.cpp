@@ -55,8 +55,9 @@ std::string describeDtype(StringRef code) {
 }
 
 Error unsupportedDtype(StringRef name) {
-  return makeError("found {0} data, but only float16, float32, float64, int32, "
-                   "int64, bool and V2 (for bf16) can be read",
+  return makeError("found {0} data, but only float16, float32, float64, int8, "
+                   "uint8, int16, int32, int64, bool and V2 (for bf16) can be "
+                   "read",
                    name);
 }
 
