@@ -24,3 +24,4 @@ endforeach()
 # The tests of the GPU bundle and of the manual run parts of the execution suite.
 add_dependencies(check-summa summa-execution-tests)
 add_subdirectory(CAPI)
+add_subdirectory(Fuzz)

@@ -23,10 +23,13 @@ if config.has_importers:
 if config.is_sanitized:
     # A stock mlir-opt lacks the sanitizers' runtime.
     config.excludes.append("summa-plugin")
-    # It runs the execution suite, which is not built with the sanitizers.
-    config.excludes.append("contributing.test")
+    # These run parts of the other suites, which such a build need not have.
+    config.excludes += ["contributing.test", "bundle.test"]
     # AddressSanitizer reserves more address space than `ulimit -v` leaves.
     config.excludes.append("out-of-memory.test")
+else:
+    # It needs ThreadSanitizer's runtime.
+    config.excludes.append("races.mlir")
 
 config.environment["PATH"] = os.pathsep.join(
     [str(binary_dir / "bin"), config.llvm_tools_dir, os.environ["PATH"]]

@@ -13,24 +13,24 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parents[1]
-SUITES = ["lit", "googletest", "pytest"]
+# The longest jobs come first, so that the last ones end together.
+SUITES = ["pytest", "lit", "googletest"]
 # A prime, so that the back ends, which take turns in the list of tests, spread over all shards.
 SHARDS = 17
 
 
 @dataclass
-class Runner:
+class Job:
     name: str
     command: list[str]
     # The flag that, followed by a path, makes it write a JUnit report.
     report_flag: str
-    # Above 1, GoogleTest deals its tests out to this many processes.
-    shards: int = 1
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 def googletest_programs(build: Path) -> list[Path]:
@@ -39,24 +39,28 @@ def googletest_programs(build: Path) -> list[Path]:
     return sorted(program for program in programs if program.is_relative_to(build))
 
 
-def googletest_runner(program: Path) -> Runner:
+def googletest_jobs(program: Path) -> Iterator[Job]:
     listing = subprocess.check_output([program, "--gtest_list_tests"], text=True)
     shards = SHARDS if listing.count("\n  ") >= 10 * SHARDS else 1
-    return Runner(program.name, [str(program), "--gtest_brief=1"], "--gtest_output=xml:", shards)
+    for index in range(shards):
+        share = {"GTEST_TOTAL_SHARDS": str(shards), "GTEST_SHARD_INDEX": str(index)}
+        yield Job(program.name, [str(program), "--gtest_brief=1"], "--gtest_output=xml:", share)
 
 
-def runners(suite: str, build: Path) -> Iterator[Runner]:
+def jobs(suite: str, build: Path) -> Iterator[Job]:
     if suite == "lit":
         lit = shutil.which("lit-22") or "lit"
-        yield Runner("lit", [lit, "-sv", str(build / "test")], "--xunit-xml-output=")
+        yield Job("lit", [lit, "-sv", str(build / "test")], "--xunit-xml-output=")
     elif suite == "googletest":
         programs = googletest_programs(build)
         if not programs:
             sys.exit(f"expected GoogleTest programs in {build}, found none")
-        yield from map(googletest_runner, programs)
+        for program in programs:
+            yield from googletest_jobs(program)
     else:
         pytest = [sys.executable, "-m", "pytest", "-q", "-rfEs", f"--build-dir={build}"]
-        yield Runner("pytest", pytest, "--junit-xml=")
+        # The fuzzers start from the files that the tests leave there.
+        yield Job("pytest", [*pytest, f"--basetemp={build}/test/pytest"], "--junit-xml=")
 
 
 def outcome(case: ElementTree.Element) -> str:
@@ -67,40 +71,29 @@ def outcome(case: ElementTree.Element) -> str:
     return "passed"
 
 
-def run_shard(runner: Runner, index: int) -> Counter[str]:
-    """A runner that crashes or finds no test counts as one failure."""
-    is_shard = runner.shards > 1
-    share = {"GTEST_TOTAL_SHARDS": str(runner.shards), "GTEST_SHARD_INDEX": str(index)}
+def run(job: Job) -> Counter[str]:
+    """A job that crashes or finds no test counts as one failure."""
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
         process = subprocess.run(
-            [*runner.command, f"{runner.report_flag}{report}"],
+            [*job.command, f"{job.report_flag}{report}"],
             cwd=ROOT,
-            env=os.environ | share if is_shard else None,
+            env=os.environ | job.environment,
             stdin=subprocess.DEVNULL,
-            # Shards run side by side, so each one's output is printed when it ends.
-            stdout=subprocess.PIPE if is_shard else None,
-            stderr=subprocess.STDOUT if is_shard else None,
+            # Jobs run side by side, so each one's output is printed when it ends.
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             errors="replace",
         )
-        print(process.stdout or "", end="", flush=True)
+        print(f"== {job.name}\n{process.stdout}", end="", flush=True)
         if report.exists():
             counts.update(map(outcome, ElementTree.parse(report).iter("testcase")))
     status = process.returncode
     if not counts["failed"] and (status != 0 or not counts.total()):
-        print(f"{runner.name} reported {counts.total()} tests and exited with {status}")
+        print(f"{job.name} reported {counts.total()} tests and exited with {status}")
         counts["failed"] = 1
     return counts
-
-
-def run(runner: Runner) -> Counter[str]:
-    print(f"== {runner.name}", flush=True)
-    # A long test may take gigabytes.
-    most = 2 if os.environ.get("SUMMA_LONG_TESTS") else runner.shards
-    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), most)) as pool:
-        shards = pool.map(lambda index: run_shard(runner, index), range(runner.shards))
-        return sum(shards, Counter())
 
 
 def main() -> None:
@@ -109,10 +102,12 @@ def main() -> None:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="run this suite alone")
     arguments = parser.parse_args()
 
-    counts: Counter[str] = Counter()
-    for suite in [arguments.suite] if arguments.suite else SUITES:
-        for runner in runners(suite, arguments.build.resolve()):
-            counts += run(runner)
+    suites = [arguments.suite] if arguments.suite else SUITES
+    queue = [job for suite in suites for job in jobs(suite, arguments.build.resolve())]
+    # A long test may take gigabytes.
+    most = 2 if os.environ.get("SUMMA_LONG_TESTS") else len(queue)
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), most)) as pool:
+        counts: Counter[str] = sum(pool.map(run, queue), Counter())
     print(f"\n{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
     sys.exit(1 if counts["failed"] else 0)
 

@@ -5,12 +5,6 @@
 
 namespace summa::test {
 
-Backend reference() { return {.name = "reference", .target = "reference"}; }
-
-Backend lowered() {
-  return {.name = "lowered", .target = "reference", .lowered = true};
-}
-
 std::vector<Backend> compiledBackends() {
   return {
       {.name = "cpu_host", .target = "cpu"},

@@ -1,19 +1,26 @@
+# The fuzzer of programs uses these too.
+summa_library(SummaTestPrograms
+  BoundedBuilder.cpp
+  Builder.cpp
+  Data.cpp
+  Harness.cpp
+  RandomGraphs.cpp
+  RandomOps.cpp
+  RandomQuantized.cpp
+  LINK GTest::gtest SummaConformance SummaDriver SummaToSnpu)
+
 summa_executable(summa-execution-tests
   Allocations.cpp
   ArithmeticTest.cpp
   Backends.cpp
   BoundTest.cpp
-  BoundedBuilder.cpp
-  Builder.cpp
   CasesTest.cpp
   ChecksTest.cpp
-  Data.cpp
   FittingOpsTest.cpp
   FittingTest.cpp
   FusionTest.cpp
   GradientTest.cpp
   GraphCasesTest.cpp
-  Harness.cpp
   IntegerLanesTest.cpp
   LinalgBackend.cpp
   LinalgTest.cpp
@@ -23,15 +30,12 @@ summa_executable(summa-execution-tests
   QuantizedTest.cpp
   RandomBlocksTest.cpp
   RandomChips.cpp
-  RandomGraphs.cpp
-  RandomOps.cpp
-  RandomQuantized.cpp
   RandomTest.cpp
   RoundingTest.cpp
   SmallAxesTest.cpp
   SnpuTest.cpp
   TranscendentalsTest.cpp
-  LINK GTest::gtest SummaConformance SummaDriver SummaToLinalg SummaToSnpu)
+  LINK SummaTestPrograms SummaToLinalg)
 set_source_files_properties(LinalgBackend.cpp PROPERTIES COMPILE_DEFINITIONS
   SUMMA_RUNNER_UTILS="${LLVM_LIBRARY_DIR}/libmlir_c_runner_utils.so")
 add_test(NAME execution COMMAND summa-execution-tests --gtest_brief=1)

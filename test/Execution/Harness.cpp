@@ -20,6 +20,12 @@ namespace summa::test {
 using llvm::Error;
 using llvm::Expected;
 
+Backend reference() { return {.name = "reference", .target = "reference"}; }
+
+Backend lowered() {
+  return {.name = "lowered", .target = "reference", .lowered = true};
+}
+
 Number Backend::relativeBound(ElementType type, int64_t length) const {
   constexpr int64_t mostRoundings = 64;
   return (lowered ? length + 2 : mostRoundings) *
