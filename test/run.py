@@ -59,8 +59,7 @@ def jobs(suite: str, build: Path) -> Iterator[Job]:
             yield from googletest_jobs(program)
     else:
         pytest = [sys.executable, "-m", "pytest", "-q", "-rfEs", f"--build-dir={build}"]
-        # The fuzzers start from the files that the tests leave there.
-        yield Job("pytest", [*pytest, f"--basetemp={build}/test/pytest"], "--junit-xml=")
+        yield Job("pytest", pytest, "--junit-xml=")
 
 
 def outcome(case: ElementTree.Element) -> str:
