@@ -1,6 +1,7 @@
 summa_library(SummaCodeGen
   Accumulators.cpp
   Arithmetic.cpp
+  Candidates.cpp
   Cells.cpp
   Checks.cpp
   CodeGen.cpp

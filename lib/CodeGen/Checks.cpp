@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t kWord = sizeof(int64_t);
 
 /// Its layout is the same on every machine: the name takes a whole word.
-struct Span {
+struct BufferSpan {
   alignas(kWord) const char *name;
   int64_t begin, end;
 };
@@ -215,8 +215,8 @@ void TensorCheck::checkData(Int count) {
             "byte offset {1}",
             {bytes, offset});
   }
-  ir.write(ir(begin), span, offsetof(Span, begin));
-  ir.write(ir(begin + bytes), span, offsetof(Span, end));
+  ir.write(ir(begin), span, offsetof(BufferSpan, begin));
+  ir.write(ir(begin + bytes), span, offsetof(BufferSpan, end));
 }
 
 } // namespace
@@ -247,8 +247,8 @@ CallChecker::CallChecker(Ir &ir, Value context, int64_t inputs, int64_t outputs,
                          bool isOnGpu)
     : ir(ir), context(context), inputs(inputs), outputs(outputs),
       isOnGpu(isOnGpu),
-      spans(ir.stackArray(ir.getI64Type(),
-                          (1 + inputs + outputs) * sizeof(Span) / kWord)) {
+      spans(ir.stackArray(ir.getI64Type(), (1 + inputs + outputs) *
+                                               sizeof(BufferSpan) / kWord)) {
   const auto refuse = [&] { return statusOf(ir, SUMMA_BAD_CONTEXT); };
   ir.returnIf(ir.address(context) == 0, refuse);
   const ContextLayout layout(ir.machine.pointerBytes);
@@ -280,8 +280,8 @@ Int CallChecker::checkTensor(Value tensor, Int number, Value name, Int type,
   if (inputs + outputs < kManyTensors)
     ir.compileQuickly(check);
 
-  const Value span = ir.advance(spans, (1 + number) * sizeof(Span));
-  ir.write(name, span, offsetof(Span, name));
+  const Value span = ir.advance(spans, (1 + number) * sizeof(BufferSpan));
+  ir.write(name, span, offsetof(BufferSpan, name));
   const Value status = ir.call(
       check, {context, tensor, span, shape, ir(rank), ir(type), ir(hasData)});
   return {ir, ir.resize(status, i64)};
@@ -352,9 +352,9 @@ Value CallChecker::checkWorkspace(Int bytes) {
       ir.compare(arith::CmpIPredicate::uge, ir(found), ir(bytes));
   require(bytes.is(0) ? true : Bool(ir, isEnough), SUMMA_BAD_WORKSPACE,
           "expected a workspace of {0} bytes, found {1}", {bytes, found});
-  ir.write(ir.null(), spans, offsetof(Span, name));
-  ir.write(ir(begin), spans, offsetof(Span, begin));
-  ir.write(ir(begin + bytes), spans, offsetof(Span, end));
+  ir.write(ir.null(), spans, offsetof(BufferSpan, name));
+  ir.write(ir(begin), spans, offsetof(BufferSpan, begin));
+  ir.write(ir(begin + bytes), spans, offsetof(BufferSpan, end));
   return workspace;
 }
 
@@ -364,17 +364,19 @@ std::pair<Int, Int> CallChecker::findOverlap() {
   const LLVM::LLVMFuncOp find = ir.define(
       "find_overlap", i64, ir.pointerType(), [&](ValueRange arguments) {
         const auto bound = [&](Int span, size_t offset) {
-          return ir.readInt(i64, arguments[0], span * sizeof(Span) + offset);
+          return ir.readInt(i64, arguments[0],
+                            span * sizeof(BufferSpan) + offset);
         };
         // Every tensor must avoid the workspace; outputs, all tensors before
         // them.
         const Variable found(ir, -1);
         ir.loop(1, 1 + inputs + outputs, 1, [&](Int span) {
-          const Int begin = bound(span, offsetof(Span, begin));
-          const Int end = bound(span, offsetof(Span, end));
+          const Int begin = bound(span, offsetof(BufferSpan, begin));
+          const Int end = bound(span, offsetof(BufferSpan, end));
           ir.loop(0, choose(span > inputs, span, 1), 1, [&](Int other) {
-            const Int from = max(begin, bound(other, offsetof(Span, begin)));
-            ir.when(from < min(end, bound(other, offsetof(Span, end))),
+            const Int from =
+                max(begin, bound(other, offsetof(BufferSpan, begin)));
+            ir.when(from < min(end, bound(other, offsetof(BufferSpan, end))),
                     [&] { found.set(span * kVictims + other); });
           });
         });
@@ -391,7 +393,8 @@ std::pair<Int, Int> CallChecker::findOverlap() {
 void CallChecker::checkOverlaps() {
   const auto [culprit, victim] = findOverlap();
   ir.returnIf(culprit >= 0, [&] {
-    const Value name = ir.read(ir.pointerType(), spans, culprit * sizeof(Span));
+    const Value name =
+        ir.read(ir.pointerType(), spans, culprit * sizeof(BufferSpan));
     const Int other = victim - 1;
     const auto report = [&](Bool applies, StringRef what, Int number) {
       ir.when(applies, [&] {

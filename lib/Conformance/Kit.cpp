@@ -3,7 +3,7 @@
 #include "Conformance/Kit.h"
 
 #include "Conformance/Realize.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "TensorIO/Npy.h"
 #include "TensorIO/OutputFiles.h"
 

@@ -6,7 +6,7 @@
 #include "Conformance/Fit.h"
 #include "Driver/Program.h"
 #include "Driver/Targets.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"

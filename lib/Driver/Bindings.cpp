@@ -2,7 +2,7 @@
 
 #include "Driver/Bindings.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "TensorIO/Npy.h"
 #include "TensorIO/Npz.h"
 #include "TensorIO/OutputFiles.h"

@@ -4,7 +4,7 @@
 
 #include "Driver/Bindings.h"
 #include "Driver/Targets.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Support/Tool.h"
 #include "Target/Library/Header.h"
 #include "Target/Tosa/TosaTarget.h"

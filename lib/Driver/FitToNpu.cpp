@@ -3,7 +3,7 @@
 #include "Driver/FitToNpu.h"
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Snpu/Transforms/Check.h"
 #include "summa/Dialect/Snpu/Transforms/Legalize.h"
 

@@ -2,11 +2,11 @@
 
 #include "Driver/Program.h"
 
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
 #include "Driver/FitToNpu.h"
 #include "Driver/Subgraph.h"
-#include "Execution/Error.h"
+#include "Partition/Subgraphs.h"
 #include "Support/Constraint.h"
+#include "Support/Error.h"
 #include "Support/Inline.h"
 #include "Target/Library/LibraryFile.h"
 #include "Target/Tosa/TosaFile.h"

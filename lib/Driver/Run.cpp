@@ -2,14 +2,14 @@
 
 #include "Driver/Run.h"
 
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
 #include "Driver/Bindings.h"
 #include "Driver/Program.h"
 #include "Driver/Targets.h"
 #include "Execution/Compare.h"
-#include "Execution/Error.h"
 #include "Execution/Print.h"
+#include "Partition/Subgraphs.h"
 #include "Support/DeferredSignals.h"
+#include "Support/Error.h"
 #include "Support/Tool.h"
 #include "Target/Cuda/OnGpu.h"
 #include "Target/Emulated/Emulated.h"

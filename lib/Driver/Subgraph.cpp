@@ -2,9 +2,9 @@
 
 #include "Driver/Subgraph.h"
 
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
 #include "Driver/FitToNpu.h"
-#include "Execution/Error.h"
+#include "Partition/Subgraphs.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/Transforms/Partition.h"
 
 #include "mlir/Pass/PassManager.h"

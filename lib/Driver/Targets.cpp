@@ -2,8 +2,8 @@
 
 #include "Driver/Targets.h"
 
-#include "Execution/Error.h"
 #include "Interpreter/Interpreter.h"
+#include "Support/Error.h"
 #include "Target/CPU/CpuTarget.h"
 #include "Target/Cuda/CudaTarget.h"
 #include "Target/Emulated/Emulated.h"

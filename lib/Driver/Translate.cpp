@@ -2,12 +2,12 @@
 
 #include "Driver/Translate.h"
 
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
 #include "Driver/Bindings.h"
 #include "Driver/Program.h"
-#include "Execution/Error.h"
 #include "Export/Onnx/Export.h"
+#include "Partition/Subgraphs.h"
 #include "Support/Constraint.h"
+#include "Support/Error.h"
 #include "Support/Inline.h"
 #include "Support/Tool.h"
 #include "TensorIO/OutputFiles.h"

@@ -2,7 +2,7 @@
 
 #include "Execution/Placement.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/Process.h"
 

@@ -2,7 +2,7 @@
 
 #include "Execution/Signature.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringMap.h"

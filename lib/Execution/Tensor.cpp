@@ -2,8 +2,8 @@
 
 #include "Execution/Tensor.h"
 
-#include "Execution/Error.h"
 #include "Execution/HalfFloat.h"
+#include "Support/Error.h"
 #include "Support/Quantized.h"
 
 #include "mlir/IR/BuiltinTypes.h"

@@ -2,10 +2,10 @@
 
 #include "Import/Load.h"
 
-#include "Execution/Error.h"
 #include "Import/Onnx/Import.h"
 #include "Import/Paddle/ImportPaddle.h"
 #include "Support/ByteOrderMark.h"
+#include "Support/Error.h"
 #include "Support/Nesting.h"
 #include "TensorIO/Npz.h"
 
@@ -19,16 +19,11 @@ using llvm::Error;
 using llvm::Expected;
 using llvm::MemoryBufferRef;
 
-/// protobuf counts bytes in an int.
-static constexpr size_t kMaxGraphBytes = (size_t{1} << 31) - 1;
-
 static Expected<Model> importGraph(MemoryBufferRef source, ModelFormat format,
                                    const LoadOptions &options,
                                    MLIRContext &context) {
-  if (source.getBufferSize() > kMaxGraphBytes)
-    return makeError("expected a graph file below the limit of 2 GiB, found "
-                     "{0} bytes",
-                     source.getBufferSize());
+  if (Error error = checkGraphSize(source.getBufferSize()))
+    return error;
 #if SUMMA_BUILD_IMPORTERS
   if (format == ModelFormat::Paddle)
     return importPaddle(source, context);

@@ -2,7 +2,7 @@
 
 #include "Interpreter/Checks.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Support/Offsets.h"
 
 #include "mlir/IR/BuiltinTypes.h"
@@ -33,14 +33,11 @@ llvm::Error interpreter::checkOffsets(const Tensor &offsets, int64_t rows) {
     return makeError(kWrongFirstOffset, offsets.getInt(0));
   const int64_t last = offsets.elementCount() - 1;
   if (offsets.getInt(last) != rows)
-    return makeError(
-        "expected offsets that end at the row count {0}, found {1}", rows,
-        offsets.getInt(last));
+    return makeError(kWrongLastOffset, rows, offsets.getInt(last));
   for (int64_t s = 0; s < last; ++s)
     if (offsets.getInt(s + 1) < offsets.getInt(s))
-      return makeError("expected offsets that never decrease, found sequence "
-                       "{0} from {1} to {2}",
-                       s, offsets.getInt(s), offsets.getInt(s + 1));
+      return makeError(kDecreasingOffsets, s, offsets.getInt(s),
+                       offsets.getInt(s + 1));
   return llvm::Error::success();
 }
 

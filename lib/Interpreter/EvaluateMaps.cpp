@@ -1,10 +1,10 @@
 //===- EvaluateMaps.cpp - scale, broadcast_p and lookup -------------------===//
 
-#include "Execution/Error.h"
 #include "Interpreter/Checks.h"
 #include "Interpreter/Loops.h"
 #include "Interpreter/OpTable.h"
 #include "Interpreter/Requantization.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 using namespace mlir;

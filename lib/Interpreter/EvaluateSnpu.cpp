@@ -5,11 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Execution/Error.h"
 #include "Interpreter/Checks.h"
 #include "Interpreter/Folds.h"
 #include "Interpreter/Loops.h"
 #include "Interpreter/Segments.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Runtime/Runtime.h"
 

@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Execution/Error.h"
 #include "Interpreter/Checks.h"
 #include "Interpreter/Folds.h"
 #include "Interpreter/Loops.h"
 #include "Interpreter/Requantization.h"
 #include "Interpreter/Segments.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 using namespace mlir;

@@ -1,9 +1,9 @@
 //===- EvaluateTensor.cpp - The ops of the tensor dialect -----------------===//
 
-#include "Execution/Error.h"
 #include "Interpreter/Checks.h"
 #include "Interpreter/Loops.h"
 #include "Interpreter/OpTable.h"
+#include "Support/Error.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 

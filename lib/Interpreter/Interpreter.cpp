@@ -2,10 +2,10 @@
 
 #include "Interpreter/Interpreter.h"
 
-#include "Execution/Error.h"
 #include "Execution/Signature.h"
 #include "Interpreter/Checks.h"
 #include "Interpreter/OpTable.h"
+#include "Support/Error.h"
 #include "Support/Reshape.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -3,8 +3,8 @@
 #include "summa/Compiler.h"
 
 #include "Driver/Program.h"
-#include "Execution/Error.h"
 #include "Jit/Extract.h"
+#include "Support/Error.h"
 #include "Target/CPU/CpuTarget.h"
 #include "Target/CPU/LoadedCode.h"
 #include "Target/CPU/Processor.h"

@@ -2,7 +2,7 @@
 
 #include "Jit/Extract.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "summa/InitAll.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"

@@ -10,4 +10,4 @@ file(CONFIGURE OUTPUT Chips.inc CONTENT "@table@" @ONLY)
 summa_library(SummaNpu
   Description.cpp
   Load.cpp
-  StrictJson.cpp)
+  LINK SummaSupport)

@@ -2,8 +2,8 @@
 
 #include "summa/Npu/Description.h"
 
-#include "Execution/Error.h"
-#include "Npu/StrictJson.h"
+#include "Support/Error.h"
+#include "Support/StrictJson.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

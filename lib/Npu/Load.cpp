@@ -2,7 +2,7 @@
 
 #include "summa/Npu/Description.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -2,8 +2,10 @@
 
 #include "summa/Runtime/Runtime.h"
 
+#include <pthread.h>
 #include <pthreadpool.h>
 #include <sched.h>
+#include <stdbool.h>
 
 /// The processors in this process's affinity mask, which a container may have
 /// narrowed. 0 leaves the count to pthreadpool.
@@ -16,11 +18,35 @@ static size_t usableProcessors(void) {
   return 0;
 }
 
+static void *passGate(void *gate) {
+  pthread_mutex_lock(gate);
+  pthread_mutex_unlock(gate);
+  return NULL;
+}
+
+/// pthreadpool waits for ever for a thread that the system refused to start, so
+/// this tries first whether so many can live at once.
+static bool canStart(size_t count) {
+  pthread_t threads[SUMMA_MAX_THREADS];
+  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+  size_t started = 0;
+  pthread_mutex_lock(&gate);
+  while (started < count &&
+         pthread_create(&threads[started], NULL, passGate, &gate) == 0)
+    ++started;
+  pthread_mutex_unlock(&gate);
+  for (size_t i = 0; i < started; ++i)
+    pthread_join(threads[i], NULL);
+  pthread_mutex_destroy(&gate);
+  return started == count;
+}
+
 SummaThreadPool *summaThreadPoolCreate(size_t threads) {
-  if (threads > SUMMA_MAX_THREADS)
+  if (threads == 0)
+    threads = usableProcessors();
+  if (threads > SUMMA_MAX_THREADS || (threads > 1 && !canStart(threads - 1)))
     return NULL;
-  return (SummaThreadPool *)pthreadpool_create(threads ? threads
-                                                       : usableProcessors());
+  return (SummaThreadPool *)pthreadpool_create(threads);
 }
 
 void summaThreadPoolDestroy(SummaThreadPool *pool) {

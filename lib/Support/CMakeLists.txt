@@ -5,4 +5,5 @@ summa_library(SummaSupport
   Nesting.cpp
   Offsets.cpp
   Shapes.cpp
+  StrictJson.cpp
   Tool.cpp)

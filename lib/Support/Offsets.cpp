@@ -33,15 +33,11 @@ std::optional<std::string> findOffsetsFault(Value offsets, int64_t rows) {
   for (int64_t i = 1; i < stored; ++i) {
     int64_t next = values[i].getSExtValue();
     if (next < previous)
-      return llvm::formatv("expected offsets that never decrease, found "
-                           "sequence {0} from {1} to {2}",
-                           i - 1, previous, next);
+      return llvm::formatv(kDecreasingOffsets, i - 1, previous, next);
     previous = next;
   }
   if (ShapedType::isStatic(rows) && previous != rows)
-    return llvm::formatv(
-        "expected offsets that end at the row count {0}, found {1}", rows,
-        previous);
+    return llvm::formatv(kWrongLastOffset, rows, previous);
   return std::nullopt;
 }
 

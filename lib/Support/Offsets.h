@@ -14,6 +14,12 @@ namespace summa {
 inline constexpr char kWrongFirstOffset[] =
     "expected offsets that start at 0, found {0}; if these are lengths, give 0 "
     "and then their running sums";
+/// Formats the row count and the last offset.
+inline constexpr char kWrongLastOffset[] =
+    "expected offsets that end at the row count {0}, found {1}";
+/// Formats a sequence's index, its start and its end.
+inline constexpr char kDecreasingOffsets[] =
+    "expected offsets that never decrease, found sequence {0} from {1} to {2}";
 
 /// What is wrong with `offsets`, if they are constant and can be seen to be
 /// wrong. `rows` may be dynamic.

@@ -2,8 +2,8 @@
 
 #include "TensorIO/Npy.h"
 
-#include "Execution/Error.h"
 #include "Execution/Strides.h"
+#include "Support/Error.h"
 #include "TensorIO/NpyHeader.h"
 #include "TensorIO/OutputFiles.h"
 

@@ -2,7 +2,7 @@
 
 #include "TensorIO/NpyHeader.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

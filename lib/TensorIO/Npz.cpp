@@ -2,11 +2,10 @@
 
 #include "TensorIO/Npz.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "TensorIO/Npy.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -45,14 +44,13 @@ Expected<NpzReader> NpzReader::open(StringRef path) {
   }
   reader.archive.reset(archive, zip_discard);
 
-  StringSet<> seen;
   for (zip_int64_t i = 0, n = zip_get_num_entries(archive, 0); i < n; ++i) {
     const char *member = zip_get_name(archive, i, ZIP_FL_ENC_GUESS);
     if (!member)
       return withContext(path, zipError(zip_get_error(archive)));
     StringRef name = member;
     name.consume_back(kSuffix);
-    if (!seen.insert(name).second)
+    if (!reader.indices.try_emplace(name, i).second)
       return makeError("{0}: it holds two arrays named '{1}'", path, name);
     reader.arrayNames.push_back(name.str());
   }
@@ -83,11 +81,10 @@ static Expected<Tensor> readMember(zip_t *archive, zip_uint64_t index) {
 }
 
 Expected<Tensor> NpzReader::read(StringRef name) const {
-  const auto found = find(arrayNames, name);
-  if (found == arrayNames.end())
+  const auto found = indices.find(name);
+  if (found == indices.end())
     return makeError("{0}: it holds no array named '{1}'", path, name);
-  return withContext(describe(name),
-                     readMember(archive.get(), found - arrayNames.begin()));
+  return withContext(describe(name), readMember(archive.get(), found->second));
 }
 
 /// `prefix` and the tensor must last until the archive is closed.

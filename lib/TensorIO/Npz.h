@@ -5,6 +5,7 @@
 
 #include "Execution/Tensor.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <vector>
@@ -34,6 +35,7 @@ private:
   std::string path;
   std::shared_ptr<zip> archive;
   std::vector<std::string> arrayNames;
+  llvm::StringMap<uint64_t> indices;
 };
 
 struct NamedTensor {

@@ -2,8 +2,8 @@
 
 #include "TensorIO/OutputFiles.h"
 
-#include "Execution/Error.h"
 #include "Support/DeferredSignals.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -3,10 +3,10 @@
 #include "Conformance/Bound.h"
 #include "Conformance/Fit.h"
 #include "Execution/Compare.h"
-#include "Execution/Error.h"
 #include "RandomChips.h"
 #include "RandomGraphs.h"
 #include "RandomQuantized.h"
+#include "Support/Error.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"

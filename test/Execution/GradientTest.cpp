@@ -1,7 +1,7 @@
 //===- GradientTest.cpp - --summa-vjp against finite differences ----------===//
 
-#include "Execution/Error.h"
 #include "RandomGraphs.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/Transforms/Vjp.h"
 
 #include "mlir/Pass/PassManager.h"

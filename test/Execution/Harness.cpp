@@ -3,8 +3,8 @@
 #include "Harness.h"
 
 #include "Execution/Compare.h"
-#include "Execution/Error.h"
 #include "Execution/Print.h"
+#include "Support/Error.h"
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 
 #include "mlir/Pass/PassManager.h"

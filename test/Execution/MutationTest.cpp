@@ -1,11 +1,11 @@
 //===- MutationTest.cpp - Fitted programs, broken one key at a time -------===//
 
 #include "Conformance/Fit.h"
-#include "Execution/Error.h"
 #include "Harness.h"
 #include "RandomChips.h"
 #include "RandomOps.h"
 #include "RandomQuantized.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 //===- RandomTest.cpp - Random programs against the interpreter -----------===//
 
-#include "Execution/Error.h"
 #include "LinalgBackend.h"
 #include "RandomGraphs.h"
+#include "Support/Error.h"
 #include "Target/CPU/CpuTarget.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 

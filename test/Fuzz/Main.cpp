@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Execution/Error.h"
 #include "Fuzz.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
 

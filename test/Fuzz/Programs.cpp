@@ -10,9 +10,9 @@
 
 #include "../Execution/RandomGraphs.h"
 #include "../Execution/RandomQuantized.h"
-#include "Execution/Error.h"
 #include "Export/Onnx/Export.h"
 #include "Fuzz.h"
+#include "Support/Error.h"
 #include "Target/Tosa/TosaTarget.h"
 #include "summa/InitAll.h"
 

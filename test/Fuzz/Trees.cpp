@@ -1,7 +1,7 @@
 //===- Trees.cpp - Changing one value in JSON or in a protobuf message ----===//
 
 #include "Fuzz.h"
-#include "Npu/StrictJson.h"
+#include "Support/StrictJson.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LEB128.h"
@@ -163,7 +163,7 @@ std::optional<std::string> mutateMessage(StringRef bytes, Random &random) {
 std::optional<std::string> mutateTree(StringRef bytes, Random &random) {
   if (!bytes.starts_with("{"))
     return mutateMessage(bytes, random);
-  auto json = llvm::expectedToOptional(npu::parseStrictJson(bytes));
+  auto json = llvm::expectedToOptional(parseStrictJson(bytes));
   return json ? std::optional(mutateJson(std::move(*json), random))
               : std::nullopt;
 }

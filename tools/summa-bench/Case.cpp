@@ -2,7 +2,7 @@
 
 #include "Case.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

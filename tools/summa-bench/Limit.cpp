@@ -2,7 +2,7 @@
 
 #include "Limit.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include <atomic>
 #include <cmath>

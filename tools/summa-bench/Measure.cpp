@@ -4,9 +4,9 @@
 
 #include "CodeGen/CodeGen.h"
 #include "Driver/Program.h"
-#include "Execution/Error.h"
 #include "Interpreter/Interpreter.h"
 #include "Limit.h"
+#include "Support/Error.h"
 #include "Target/CPU/Lowering.h"
 #include "Target/CPU/Processor.h"
 #include "TensorIO/Npy.h"

@@ -2,7 +2,7 @@
 
 #include "Peers.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "TensorIO/Npy.h"
 #include "Timing.h"
 

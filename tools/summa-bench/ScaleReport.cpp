@@ -2,7 +2,7 @@
 
 #include "ScaleReport.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Table.h"
 
 using namespace summa;

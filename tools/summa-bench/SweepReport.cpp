@@ -2,7 +2,7 @@
 
 #include "SweepReport.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Table.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 
 #include "Values.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 using namespace summa;
 using namespace summa::bench;

@@ -5,7 +5,7 @@
 #include "ScaleReport.h"
 #include "SweepReport.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -62,7 +62,7 @@ TypedAttr raising::findConstant(Value value) {
                                                : TypedAttr();
 }
 
-static double roundTo(Type type, double number) {
+static double nearestIn(Type type, double number) {
   return isa<FloatType>(type) ? FloatAttr::get(type, number).getValueAsDouble()
                               : number;
 }
@@ -124,7 +124,7 @@ public:
     if (!product || !holds(type, *product))
       return std::nullopt;
     if (product->extents.empty())
-      product->number = roundTo(type, product->number);
+      product->number = nearestIn(type, product->number);
     return product;
   }
 
@@ -174,7 +174,7 @@ bool raising::isCount(Value divisor, Value x, ArrayRef<int64_t> axes) {
   const Product count = Product::of(x, axes);
   return found && found->hasExtentsOf(count) && std::isfinite(found->number) &&
          (found->number == count.number ||
-          found->number == roundTo(type, count.number));
+          found->number == nearestIn(type, count.number));
 }
 
 bool raising::isReciprocalCount(Value factor, Value x, ArrayRef<int64_t> axes) {
@@ -187,7 +187,8 @@ bool raising::isReciprocalCount(Value factor, Value x, ArrayRef<int64_t> axes) {
   const double exact = 1 / count.number;
   const double single =
       type.isF64() ? exact : static_cast<double>(static_cast<float>(exact));
-  return llvm::is_contained({exact, roundTo(type, exact), roundTo(type, single),
-                             roundTo(type, 1 / roundTo(type, count.number))},
-                            found->number);
+  return llvm::is_contained(
+      {exact, nearestIn(type, exact), nearestIn(type, single),
+       nearestIn(type, 1 / nearestIn(type, count.number))},
+      found->number);
 }

@@ -326,14 +326,11 @@ void Graph::checkOffsets(const Node *offsets, const Extent &rows) {
 
   const Node *last = offsetAt(host.toValue(segmentCount(offsets)));
   const Node *rowCount = splat(host.toValue(rows), {});
-  check(holds(Predicate::eq, last, rowCount),
-        "expected offsets that end at the row count {0}, found {1}",
+  check(holds(Predicate::eq, last, rowCount), kWrongLastOffset,
         {rowCount, last});
 
   const auto [starts, ends] = segmentBounds(offsets);
-  check(holds(Predicate::sle, starts, ends),
-        "expected offsets that never decrease, found sequence {0} from {1} to "
-        "{2}",
+  check(holds(Predicate::sle, starts, ends), kDecreasingOffsets,
         {iota(0, starts->shape), starts, ends});
 }
 

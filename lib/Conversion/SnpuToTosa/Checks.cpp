@@ -72,16 +72,12 @@ void totosa::exportCheck(Exporter &e, snpu::CheckOffsetsOp op) {
     e.checks.push_back({std::move(message), passed, {found}});
   };
   expect(0, 0, kWrongFirstOffset);
-  expect(last, rows,
-         "expected offsets that end at the row count " + std::to_string(rows) +
-             ", found {0}");
+  expect(last, rows, llvm::formatv(kWrongLastOffset, rows, "{0}").str());
   if (last > 0) {
     Value starts = e.slice(offsets, 0, 0, last);
     Value ends = e.slice(offsets, 0, 1, last);
     addCheck(e, e.compare<tosa::GreaterEqualOp>(ends, starts),
-             "expected offsets that never decrease, found sequence {0} from "
-             "{1} to {2}",
-             [&](Value position) {
+             kDecreasingOffsets, [&](Value position) {
                return SmallVector<Value>{position,
                                          elementAt(e, starts, position),
                                          elementAt(e, ends, position)};

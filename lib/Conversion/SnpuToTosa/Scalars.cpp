@@ -1,8 +1,8 @@
 //===- Scalars.cpp - Scalars, which the export computes itself ------------===//
 
 #include "Conversion/SnpuToTosa/Exporter.h"
-#include "Execution/Error.h"
 #include "Interpreter/OpTable.h"
+#include "Support/Error.h"
 
 using namespace mlir;
 using namespace summa;

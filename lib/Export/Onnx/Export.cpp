@@ -3,12 +3,12 @@
 #include "Export/Onnx/Export.h"
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
-#include "Dialect/Summa/Transforms/Partition/Report.h"
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
-#include "Execution/Error.h"
 #include "Export/Onnx/Exporter.h"
 #include "Export/Onnx/Writer.h"
 #include "Import/OnnxSchema/OnnxSchema.h"
+#include "Partition/Report.h"
+#include "Partition/ValueNames.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/IR/OpaqueOp.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

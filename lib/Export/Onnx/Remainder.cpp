@@ -1,10 +1,10 @@
 //===- Remainder.cpp - A model without its subgraphs ----------------------===//
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
-#include "Execution/Error.h"
 #include "Export/Onnx/Export.h"
+#include "Partition/Subgraphs.h"
+#include "Partition/ValueNames.h"
+#include "Support/Error.h"
 #include "Support/Inline.h"
 #include "summa/Dialect/Summa/Transforms/Partition.h"
 

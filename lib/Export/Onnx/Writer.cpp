@@ -2,9 +2,9 @@
 
 #include "Export/Onnx/Writer.h"
 
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
-#include "Execution/Error.h"
 #include "Import/OnnxSchema/OnnxSchema.h"
+#include "Partition/ValueNames.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/Path.h"
 

@@ -2,8 +2,8 @@
 
 #include "Import/Model/ModelBuilder.h"
 
-#include "Execution/Error.h"
 #include "Import/Model/Weights.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -2,7 +2,7 @@
 
 #include "Import/Model/ModelFile.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -66,20 +66,35 @@ Expected<std::vector<std::string>> summa::listFiles(StringRef folder) {
   return files;
 }
 
+Error summa::checkGraphSize(uint64_t bytes) {
+  // protobuf counts bytes in an int.
+  if (bytes <= INT32_MAX)
+    return Error::success();
+  return makeError(
+      "expected a graph file below the limit of 2 GiB, found {0} bytes", bytes);
+}
+
+/// 0 for what has none, such as a pipe.
+static uint64_t getFileSize(StringRef path) {
+  uint64_t size = 0;
+  return sys::fs::file_size(path, size) ? 0 : size;
+}
+
+/// Enough of a file to tell its format. Reading it takes nothing from a pipe.
+static std::string readHead(StringRef path) {
+  const uint64_t size = std::min<uint64_t>(getFileSize(path), 256);
+  if (size == 0)
+    return "";
+  const auto head = MemoryBuffer::getFileSlice(path, size, 0);
+  return head ? (*head)->getBuffer().str() : "";
+}
+
 /// For the names that other files have too, such as a tokenizer's JSON.
 static bool holdsPaddleProgram(StringRef path) {
-  constexpr uint64_t kHeadBytes = 256;
-  const bool isJson = path.ends_with_insensitive(".json");
-  uint64_t size = 0;
-  if ((!isJson && sys::path::filename(path) != "model") ||
-      sys::fs::file_size(path, size))
-    return false;
-  const auto head =
-      MemoryBuffer::getFileSlice(path, std::min(size, kHeadBytes), 0);
-  if (!head)
-    return false;
-  const StringRef bytes = (*head)->getBuffer();
-  return isJson ? bytes.contains("\"base_code\"") : startsAsProgramDesc(bytes);
+  if (path.ends_with_insensitive(".json"))
+    return StringRef(readHead(path)).contains("\"base_code\"");
+  return sys::path::filename(path) == "model" &&
+         startsAsProgramDesc(readHead(path));
 }
 
 Expected<std::vector<std::string>> summa::findModels(StringRef folder) {
@@ -104,6 +119,10 @@ Expected<std::unique_ptr<MemoryBuffer>> summa::readSource(StringRef path) {
                        path, quoteEach(*models));
     return readSource(models->front());
   }
+  if (path != "-" &&
+      recogniseFormat({readHead(path), path}) != ModelFormat::Mlir)
+    if (Error error = checkGraphSize(getFileSize(path)))
+      return withContext(path, std::move(error));
   auto source = MemoryBuffer::getFileOrSTDIN(path);
   if (!source)
     return makeError("{0}: cannot read: {1}", path,

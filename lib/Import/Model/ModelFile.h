@@ -18,6 +18,9 @@ llvm::StringRef toString(ModelFormat format);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readSource(llvm::StringRef path);
 
+/// Refuses a graph of Paddle's or ONNX's that is too large to parse.
+llvm::Error checkGraphSize(uint64_t bytes);
+
 bool startsAsJsonObject(llvm::StringRef bytes);
 
 /// Goes by the first bytes, then by the file's name. All else is MLIR.

@@ -2,7 +2,7 @@
 
 #include "Import/Model/Order.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 using namespace llvm;
 

@@ -2,8 +2,8 @@
 
 #include "Import/Model/Weights.h"
 
-#include "Execution/Error.h"
 #include "Import/Model/Constants.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

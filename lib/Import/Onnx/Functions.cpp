@@ -1,7 +1,7 @@
 //===- Functions.cpp - Inlining a model's own functions -------------------===//
 
-#include "Execution/Error.h"
 #include "Import/Onnx/Graph.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
 

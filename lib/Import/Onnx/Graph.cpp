@@ -2,8 +2,8 @@
 
 #include "Import/Onnx/Graph.h"
 
-#include "Execution/Error.h"
 #include "Import/Model/Order.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -2,7 +2,6 @@
 
 #include "Import/Onnx/Import.h"
 
-#include "Execution/Error.h"
 #include "Import/Model/Constants.h"
 #include "Import/Model/ModelFile.h"
 #include "Import/Onnx/Declarations.h"
@@ -10,6 +9,7 @@
 #include "Import/Onnx/KnownAttributes.h"
 #include "Import/Onnx/Node.h"
 #include "Import/Onnx/StoredTensors.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Summa/IR/OpaqueOp.h"
 

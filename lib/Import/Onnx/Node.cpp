@@ -2,8 +2,8 @@
 
 #include "Import/Onnx/Node.h"
 
-#include "Execution/Error.h"
 #include "Import/OnnxSchema/OnnxSchema.h"
+#include "Support/Error.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -2,8 +2,8 @@
 
 #include "Import/Onnx/StoredTensors.h"
 
-#include "Execution/Error.h"
 #include "Import/Onnx/Graph.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 //===- Attributes.cpp - ONNX's attributes as MLIR's -----------------------===//
 
-#include "Execution/Error.h"
 #include "Import/OnnxSchema/OnnxSchema.h"
+#include "Support/Error.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -1,7 +1,7 @@
 //===- Tensors.cpp - ONNX's element types and tensors ---------------------===//
 
-#include "Execution/Error.h"
 #include "Import/OnnxSchema/OnnxSchema.h"
+#include "Support/Error.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/Builders.h"

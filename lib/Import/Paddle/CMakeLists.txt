@@ -13,4 +13,4 @@ summa_library(SummaPaddleImport
   Shapes.cpp
   Translation.cpp
   Twins.cpp
-  LINK SummaModel SummaNpu SummaPaddleSchema)
+  LINK SummaModel SummaPaddleSchema)

@@ -2,8 +2,8 @@
 
 #include "Import/Paddle/Dataflow.h"
 
-#include "Execution/Error.h"
 #include "Import/Model/Order.h"
+#include "Support/Error.h"
 
 using namespace mlir;
 using llvm::Error;

@@ -2,8 +2,8 @@
 
 #include "Import/Paddle/Graph.h"
 
-#include "Execution/Error.h"
 #include "Execution/Tensor.h"
+#include "Support/Error.h"
 
 using namespace mlir;
 

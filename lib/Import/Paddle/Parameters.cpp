@@ -8,11 +8,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Execution/Error.h"
 #include "Import/Model/Constants.h"
 #include "Import/Model/ModelFile.h"
 #include "Import/Paddle/Graph.h"
 #include "Import/Paddle/ImportPaddle.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/FileSystem.h"

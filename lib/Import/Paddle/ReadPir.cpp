@@ -1,9 +1,9 @@
 //===- ReadPir.cpp - Paddle 3's JSON programs -----------------------------===//
 
-#include "Execution/Error.h"
 #include "Import/Paddle/Graph.h"
 #include "Import/Paddle/Twins.h"
-#include "Npu/StrictJson.h"
+#include "Support/Error.h"
+#include "Support/StrictJson.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -168,7 +168,7 @@ Error Reader::declare(StringRef name, Node type) {
   const bool isTensor = type.kind() == "0.t_dtensor";
   if (isTensor && !extents)
     return makeError("expected a list of extents, found {0}",
-                     npu::showJson(type["D"].at(1).get()));
+                     showJson(type["D"].at(1).get()));
   const int64_t code = isTensor ? getTypeCode(type["D"].at(0).kind()) : -1;
   Expected<Type> converted =
       makeTensorType(builder, getElementType(builder, code),
@@ -184,7 +184,7 @@ Expected<int64_t> getId(Node value) {
   if (const std::optional<int64_t> id = value["%"].get().getAsInteger())
     return *id;
   return makeError("expected a value's number, found {0}",
-                   npu::showJson(value.get()));
+                   showJson(value.get()));
 }
 
 /// Value 0 is an operand that was left out.
@@ -356,8 +356,8 @@ Expected<Graph> Reader::read(Node block, ArrayRef<StringRef> ops) {
     const uint64_t place = item.getAsUINT64().value_or(ops.size());
     if (place >= ops.size())
       return makeError("op {0}: expected an object, found {1}", position,
-                       npu::showJson(item));
-    Expected<json::Value> op = npu::parseStrictJson(ops[place]);
+                       showJson(item));
+    Expected<json::Value> op = parseStrictJson(ops[place]);
     if (!op)
       return withContext("op " + Twine(position), op.takeError());
     if (Error error = addOp(*op))
@@ -374,15 +374,14 @@ Expected<Graph> Reader::read(Node block, ArrayRef<StringRef> ops) {
 Expected<Graph> readPir(StringRef text, Builder builder) {
   // That of program.regions[0].blocks[0].ops[0].
   constexpr unsigned kDepthOfOps = 7;
-  Expected<npu::JsonOutline> outline =
-      npu::outlineStrictJson(text, kDepthOfOps);
+  Expected<JsonOutline> outline = outlineStrictJson(text, kDepthOfOps);
   if (!outline)
     return withContext("not a whole Paddle program", outline.takeError());
   const Node root(outline->document);
   if (const Node magic = root["base_code"]["magic"]; magic.text() != "pir")
     return makeError("expected a Paddle program, whose base_code.magic is "
                      "\"pir\", found {0}",
-                     npu::showJson(magic.get()));
+                     showJson(magic.get()));
   const Node block = root["program"]["regions"].at(0)["blocks"].at(0);
   if (block["ops"].items().empty())
     return makeError("expected ops in program.regions[0].blocks[0], found "

@@ -1,7 +1,7 @@
 //===- ReadProgramDesc.cpp - __model__ and .pdmodel files -----------------===//
 
-#include "Execution/Error.h"
 #include "Import/Paddle/Graph.h"
+#include "Support/Error.h"
 #include "Support/Nesting.h"
 
 #include "llvm/ADT/SetVector.h"

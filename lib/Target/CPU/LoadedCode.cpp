@@ -2,7 +2,7 @@
 
 #include "Target/CPU/LoadedCode.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 

@@ -2,7 +2,7 @@
 
 #include "Target/CPU/MachineCode.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"

@@ -2,7 +2,7 @@
 
 #include "Target/CPU/Processor.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"

@@ -3,7 +3,7 @@
 #include "Target/Cuda/CudaTarget.h"
 
 #include "CodeGen/Gpu/Program.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/CPU/MachineCode.h"
 #include "Target/Cuda/OnGpu.h"
 #include "Target/Library/Record.h"

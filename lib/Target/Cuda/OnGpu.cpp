@@ -2,8 +2,8 @@
 
 #include "Target/Cuda/OnGpu.h"
 
-#include "Execution/Error.h"
 #include "Runtime/CudaDriver.h"
+#include "Support/Error.h"
 #include "summa/Runtime/Cuda.h"
 
 using namespace llvm;

@@ -2,7 +2,7 @@
 
 #include "Target/Emulated/Emulated.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/CPU/LoadedCode.h"
 #include "Target/CPU/MachineCode.h"
 #include "Target/Emulated/Guest.h"

@@ -2,7 +2,7 @@
 
 #include "Target/Emulated/Guest.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/Emulated/Protocol.h"
 
 #include "llvm/ADT/ScopeExit.h"

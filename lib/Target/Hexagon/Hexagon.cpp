@@ -2,7 +2,7 @@
 
 #include "Target/Hexagon/Hexagon.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/Hexagon/Passes.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Snpu/Transforms/Legalize.h"

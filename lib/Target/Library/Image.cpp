@@ -1,6 +1,6 @@
 //===- Image.cpp - A shared library in memory -----------------------------===//
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/CPU/LoadedCode.h"
 #include "Target/Library/LibraryFile.h"
 

@@ -2,7 +2,7 @@
 
 #include "Target/Library/LibraryFile.h"
 
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/Library/Link.h"
 
 #include "llvm/ADT/StringMap.h"

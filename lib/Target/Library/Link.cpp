@@ -2,8 +2,8 @@
 
 #include "Target/Library/Link.h"
 
-#include "Execution/Error.h"
 #include "Support/DeferredSignals.h"
+#include "Support/Error.h"
 #include "TensorIO/OutputFiles.h"
 
 #include "llvm/ADT/ScopeExit.h"

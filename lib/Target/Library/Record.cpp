@@ -2,8 +2,8 @@
 
 #include "Target/Library/Record.h"
 
-#include "Execution/Error.h"
 #include "Execution/PortJson.h"
+#include "Support/Error.h"
 #include "Support/Nesting.h"
 #include "summa/Runtime/Abi.h"
 

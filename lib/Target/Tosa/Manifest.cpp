@@ -2,8 +2,8 @@
 
 #include "Target/Tosa/Manifest.h"
 
-#include "Execution/Error.h"
 #include "Execution/PortJson.h"
+#include "Support/Error.h"
 #include "Support/Nesting.h"
 
 #include "llvm/ADT/StringExtras.h"

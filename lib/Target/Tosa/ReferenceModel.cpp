@@ -2,8 +2,8 @@
 
 #include "Target/Tosa/ReferenceModel.h"
 
-#include "Execution/Error.h"
 #include "Support/DeferredSignals.h"
+#include "Support/Error.h"
 #include "TensorIO/Npy.h"
 #include "TensorIO/OutputFiles.h"
 

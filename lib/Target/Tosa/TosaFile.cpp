@@ -3,7 +3,7 @@
 #include "Target/Tosa/TosaFile.h"
 
 #include "Conversion/SnpuToTosa/Outcome.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/Tosa/Schema.h.inc"
 
 #include "llvm/ADT/StringMap.h"

@@ -3,7 +3,7 @@
 #include "Target/Tosa/TosaTarget.h"
 
 #include "Conversion/SnpuToTosa/Outcome.h"
-#include "Execution/Error.h"
+#include "Support/Error.h"
 #include "Target/Tosa/ReferenceModel.h"
 #include "Target/Tosa/Writer.h"
 #include "summa/Conversion/SnpuToTosa/SnpuToTosa.h"

@@ -30,17 +30,12 @@ LogicalResult fitCheckOffsets(Rewriter &b, CheckOffsetsOp op) {
   Value last = b.slice(offsets, 0, count, 1);
   Value rows = b.createOrFold<arith::IndexCastOp>(b.getI64Type(), op.getRows());
   rows = b.createOrFold<tensor::SplatOp>(last.getType(), rows, ValueRange());
-  check(b.compare(Predicate::eq, last, rows),
-        "expected offsets that end at the row count {0}, found {1}",
-        {rows, last});
+  check(b.compare(Predicate::eq, last, rows), kWrongLastOffset, {rows, last});
 
   Value starts = sliceStarts(b, offsets);
   Value ends = sliceEnds(b, offsets);
   Value ascend = b.compare(Predicate::sle, starts, ends);
-  check(ascend,
-        "expected offsets that never decrease, found sequence {0} from {1} to "
-        "{2}",
-        {b.iota(count, 0), starts, ends});
+  check(ascend, kDecreasingOffsets, {b.iota(count, 0), starts, ends});
   return b.replace({}, "replaced by three checks");
 }
 

@@ -1,11 +1,11 @@
 //===- StrictJson.h - JSON with bounded depth and unique keys ---*- C++ -*-===//
 
-#ifndef SUMMA_NPU_STRICTJSON_H
-#define SUMMA_NPU_STRICTJSON_H
+#ifndef SUMMA_SUPPORT_STRICTJSON_H
+#define SUMMA_SUPPORT_STRICTJSON_H
 
 #include "llvm/Support/JSON.h"
 
-namespace summa::npu {
+namespace summa {
 
 /// llvm::json::parse, but refuses text that nests more than `maxNesting` levels
 /// deep, which could exhaust the stack, and an object that repeats a key, of
@@ -28,6 +28,6 @@ llvm::Expected<JsonOutline> outlineStrictJson(llvm::StringRef text,
 /// The JSON form of `value` for a message: escaped, and cut short if long.
 std::string showJson(const llvm::json::Value &value);
 
-} // namespace summa::npu
+} // namespace summa
 
-#endif // SUMMA_NPU_STRICTJSON_H
+#endif // SUMMA_SUPPORT_STRICTJSON_H

@@ -1,6 +1,6 @@
 //===- Outline.cpp - A function made of some ops of a block ---------------===//
 
-#include "Dialect/Summa/Transforms/Partition/Outline.h"
+#include "Partition/Outline.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_LEVELS_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_LEVELS_H
+#ifndef SUMMA_PARTITION_LEVELS_H
+#define SUMMA_PARTITION_LEVELS_H
 
-#include "Dialect/Summa/Transforms/Partition/Admission.h"
+#include "Partition/Admission.h"
 
 namespace summa::partition {
 
@@ -29,4 +29,4 @@ Plan planLevels(mlir::Block &block, Admission &admission);
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_LEVELS_H
+#endif // SUMMA_PARTITION_LEVELS_H

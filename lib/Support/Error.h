@@ -1,7 +1,7 @@
 //===- Error.h - Errors with formatted messages -----------------*- C++ -*-===//
 
-#ifndef SUMMA_EXECUTION_ERROR_H
-#define SUMMA_EXECUTION_ERROR_H
+#ifndef SUMMA_SUPPORT_ERROR_H
+#define SUMMA_SUPPORT_ERROR_H
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -41,4 +41,4 @@ llvm::Expected<T> withContext(const llvm::Twine &context,
 
 } // namespace summa
 
-#endif // SUMMA_EXECUTION_ERROR_H
+#endif // SUMMA_SUPPORT_ERROR_H

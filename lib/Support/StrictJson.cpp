@@ -1,16 +1,16 @@
 //===- StrictJson.cpp - JSON with bounded depth and unique keys -----------===//
 
-#include "Npu/StrictJson.h"
+#include "Support/StrictJson.h"
 
-#include "Execution/Error.h"
 #include "Support/ByteOrderMark.h"
+#include "Support/Error.h"
 #include "Support/Nesting.h"
 
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
-namespace summa::npu {
+namespace summa {
 namespace {
 
 /// Consumes a whole string literal, or else one character.
@@ -123,4 +123,4 @@ std::string showJson(const json::Value &value) {
   return json::fixUTF8(text.substr(0, longest)) + "...";
 }
 
-} // namespace summa::npu
+} // namespace summa

@@ -1,8 +1,8 @@
 //===- Report.cpp - What was taken, and what was left and why -------------===//
 
-#include "Dialect/Summa/Transforms/Partition/Report.h"
+#include "Partition/Report.h"
 
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
+#include "Partition/ValueNames.h"
 #include "summa/Dialect/Summa/IR/OpaqueOp.h"
 
 #include "llvm/ADT/StringExtras.h"

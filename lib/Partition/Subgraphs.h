@@ -1,7 +1,7 @@
 //===- Subgraphs.h - Telling a subgraph from other functions ----*- C++ -*-===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_SUBGRAPHS_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_SUBGRAPHS_H
+#ifndef SUMMA_PARTITION_SUBGRAPHS_H
+#define SUMMA_PARTITION_SUBGRAPHS_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -17,4 +17,4 @@ inline bool isSubgraphName(llvm::StringRef name) {
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_SUBGRAPHS_H
+#endif // SUMMA_PARTITION_SUBGRAPHS_H

@@ -1,6 +1,6 @@
 //===- Levels.cpp - Which ops share a subgraph ----------------------------===//
 
-#include "Dialect/Summa/Transforms/Partition/Levels.h"
+#include "Partition/Levels.h"
 
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 #include "summa/Dialect/Summa/IR/SummaOps.h"

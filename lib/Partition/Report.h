@@ -1,7 +1,7 @@
 //===- Report.h - What was taken, and what was left and why -----*- C++ -*-===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_REPORT_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_REPORT_H
+#ifndef SUMMA_PARTITION_REPORT_H
+#define SUMMA_PARTITION_REPORT_H
 
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/MapVector.h"
@@ -36,4 +36,4 @@ std::string countKinds(llvm::ArrayRef<mlir::Operation *> ops);
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_REPORT_H
+#endif // SUMMA_PARTITION_REPORT_H

@@ -1,10 +1,10 @@
 //===- Admission.h - Whether Summa and a chip take some ops -----*- C++ -*-===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_ADMISSION_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_ADMISSION_H
+#ifndef SUMMA_PARTITION_ADMISSION_H
+#define SUMMA_PARTITION_ADMISSION_H
 
-#include "Dialect/Summa/Transforms/Partition/Outline.h"
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
+#include "Partition/Outline.h"
+#include "Partition/ValueNames.h"
 #include "summa/Dialect/Snpu/Transforms/Legalize.h"
 
 #include <set>
@@ -37,4 +37,4 @@ private:
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_ADMISSION_H
+#endif // SUMMA_PARTITION_ADMISSION_H

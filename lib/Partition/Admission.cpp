@@ -1,6 +1,6 @@
 //===- Admission.cpp - Whether Summa and a chip take some ops -------------===//
 
-#include "Dialect/Summa/Transforms/Partition/Admission.h"
+#include "Partition/Admission.h"
 
 #include "Conversion/SnpuToKernel/SnpuToKernel.h"
 #include "Execution/Tensor.h"

@@ -1,6 +1,6 @@
 //===- ValueNames.cpp - What a model calls its values ---------------------===//
 
-#include "Dialect/Summa/Transforms/Partition/ValueNames.h"
+#include "Partition/ValueNames.h"
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
 

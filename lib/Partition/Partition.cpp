@@ -3,9 +3,9 @@
 #include "summa/Dialect/Summa/Transforms/Partition.h"
 
 #include "Dialect/Snpu/Transforms/Legalize/PinShapes.h"
-#include "Dialect/Summa/Transforms/Partition/Levels.h"
-#include "Dialect/Summa/Transforms/Partition/Report.h"
-#include "Dialect/Summa/Transforms/Partition/Subgraphs.h"
+#include "Partition/Levels.h"
+#include "Partition/Report.h"
+#include "Partition/Subgraphs.h"
 #include "summa/Dialect/Summa/IR/OpaqueOp.h"
 
 #include "mlir/IR/BuiltinOps.h"

@@ -1,7 +1,7 @@
 //===- Outline.h - A function made of some ops of a block -------*- C++ -*-===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_OUTLINE_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_OUTLINE_H
+#ifndef SUMMA_PARTITION_OUTLINE_H
+#define SUMMA_PARTITION_OUTLINE_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -29,4 +29,4 @@ struct Piece {
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_OUTLINE_H
+#endif // SUMMA_PARTITION_OUTLINE_H

@@ -1,7 +1,7 @@
 //===- ValueNames.h - What a model calls its values -------------*- C++ -*-===//
 
-#ifndef SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_VALUENAMES_H
-#define SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_VALUENAMES_H
+#ifndef SUMMA_PARTITION_VALUENAMES_H
+#define SUMMA_PARTITION_VALUENAMES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringMap.h"
@@ -35,4 +35,4 @@ ValueNames nameValues(mlir::func::FuncOp function, NamePool &pool);
 
 } // namespace summa::partition
 
-#endif // SUMMA_DIALECT_SUMMA_TRANSFORMS_PARTITION_VALUENAMES_H
+#endif // SUMMA_PARTITION_VALUENAMES_H
