@@ -1,7 +1,8 @@
 //===- Main.cpp - summa-fuzz: one fuzzer, on files or under libFuzzer -----===//
 //
-// `summa-fuzz NAME FILE...` tries each file, and prints how that ended. In the
-// build with libFuzzer, the arguments after the name are that library's.
+// `summa-fuzz NAME [--changes=N] FILE...` tries each file, and prints how that
+// ended. It then tries N seeded changes of the file. In the build with
+// libFuzzer, the arguments after the name are that library's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -113,15 +114,47 @@ size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t capacity,
 
 #else
 
+static std::string change(const Fuzzer &fuzzer, std::string bytes,
+                          Random &random) {
+  if (fuzzer.mutate)
+    if (std::optional<std::string> changed = fuzzer.mutate(bytes, random))
+      return *changed;
+  if (!bytes.empty())
+    bytes[random.bits() % bytes.size()] = static_cast<char>(random.bits());
+  return bytes;
+}
+
+/// Each change is made to the last input that was accepted.
+static int countAccepted(const Fuzzer &fuzzer, std::string bytes, int changes) {
+  int accepted = 0;
+  for (int seed = 0; seed < changes; ++seed) {
+    Random random(seed);
+    std::string changed = change(fuzzer, bytes, random);
+    if (llvm::errorToBool(fuzzer.run(changed)))
+      continue;
+    bytes = std::move(changed);
+    ++accepted;
+  }
+  return accepted;
+}
+
 int main(int argc, char **argv) {
   const Fuzzer &fuzzer = findFuzzer(argc, argv);
-  for (const char *path : llvm::ArrayRef(argv + 2, argv + argc)) {
-    const auto file = llvm::MemoryBuffer::getFile(path);
-    require(bool(file), llvm::Twine(path) + " can be read");
-    const StringRef bytes = (*file)->getBuffer();
+  int changes = 0;
+  for (llvm::StringRef argument : llvm::ArrayRef(argv + 2, argv + argc)) {
+    if (argument.consume_front("--changes=")) {
+      require(!argument.getAsInteger(10, changes), "--changes is a number");
+      continue;
+    }
+    const auto file = llvm::MemoryBuffer::getFile(argument);
+    require(bool(file), argument + " can be read");
+    const llvm::StringRef bytes = (*file)->getBuffer();
     const std::string refusal = llvm::toString(fuzzer.run(bytes));
-    llvm::outs() << path << ": " << (refusal.empty() ? "accepted" : refusal)
+    llvm::outs() << argument << ": " << (refusal.empty() ? "accepted" : refusal)
                  << '\n';
+    if (changes > 0)
+      llvm::outs() << countAccepted(fuzzer, bytes.str(), changes) << " of "
+                   << changes << " changes accepted\n";
   }
 }
 

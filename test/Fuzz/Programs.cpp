@@ -145,7 +145,7 @@ static Error interpret(const Program &program) {
     return makeError("the interpreter refuses the program");
   Tensors inputs;
   for (const Port &port : program.signature().inputs) {
-    Shape shape = port.shape;
+    Shape shape(port.shape.begin(), port.shape.end());
     llvm::replace(shape, mlir::ShapedType::kDynamic, int64_t{2});
     if (!isSmall || countElements(shape).value_or(INT64_MAX) > kMostElements)
       return Error::success();

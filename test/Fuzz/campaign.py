@@ -62,7 +62,10 @@ def fuzz(name: str, seeds: list[Path], seconds: int) -> bool:
     log = corpus.with_name("log")
     with log.open("w") as stream:
         process = subprocess.run(
-            [*map(str, command), corpus], cwd=corpus.parent, stdout=subprocess.DEVNULL, stderr=stream
+            [*map(str, command), corpus],
+            cwd=corpus.parent,
+            stdout=subprocess.DEVNULL,
+            stderr=stream,
         )
     count = re.search(r"number_of_executed_units: (\d+)", log.read_text(errors="replace"))
     verdict = f"a finding; see {log}" if process.returncode else "no finding"
