@@ -6,4 +6,5 @@ summa_library(SummaSupport
   Offsets.cpp
   Shapes.cpp
   StrictJson.cpp
+  Subprocess.cpp
   Tool.cpp)

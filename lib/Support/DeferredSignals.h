@@ -10,7 +10,7 @@
 namespace summa {
 
 /// While one exists, this thread holds back the signals that ask a process to
-/// end. Threads and processes that it starts meanwhile never take them.
+/// end. Threads that it starts meanwhile never take them.
 class DeferredSignals {
 public:
   DeferredSignals() {
@@ -36,6 +36,8 @@ public:
       return sigismember(&pending, number) && !sigismember(&before, number);
     });
   }
+
+  const sigset_t &blockedBefore() const { return before; }
 
 private:
   static constexpr std::array kSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};

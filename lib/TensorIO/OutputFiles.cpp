@@ -104,12 +104,14 @@ Expected<int> StagedFile::open() {
 Error StagedFile::giveName() {
   if (!temporary.empty())
     return Error::success();
-  const std::string name = makeName();
-  if (linkat(AT_FDCWD, pathOfDescriptor(unnamed).c_str(), AT_FDCWD,
-             name.c_str(), AT_SYMLINK_FOLLOW) != 0)
-    return errorCodeToError(errnoAsErrorCode());
-  temporary = name;
-  return Error::success();
+  temporary = makeName();
+  const std::string source = pathOfDescriptor(unnamed);
+  std::error_code code;
+  // Some sandboxes and file systems allow no links.
+  if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, temporary.c_str(),
+             AT_SYMLINK_FOLLOW) != 0)
+    std::filesystem::copy_file(source, temporary, code);
+  return errorCodeToError(code);
 }
 
 static Error cannotWrite(StringRef path, Error cause) {

@@ -3,6 +3,7 @@
 #include "Target/Cuda/OnGpu.h"
 
 #include "Runtime/CudaDriver.h"
+#include "Support/DeferredSignals.h"
 #include "Support/Error.h"
 #include "summa/Runtime/Cuda.h"
 
@@ -80,9 +81,15 @@ Error GpuCall::place(const Tensor &tensor, bool isInput,
                isInput ? tensor.data() : nullptr, described.data);
 }
 
+/// The driver starts threads, which must not take a signal that is deferred.
+static SummaStatus openWithoutSignals(SummaContext &context) {
+  const DeferredSignals deferred;
+  return summaCudaOpen(&context, /*device=*/0);
+}
+
 // Generated functions lack the type tag that UBSan reads before a call.
 [[clang::no_sanitize("function")]] Error GpuCall::prepare() {
-  if (Error error = check(summaCudaOpen(&context, /*device=*/0)))
+  if (Error error = check(openWithoutSignals(context)))
     return error;
   for (const Tensor &tensor : inputTensors)
     if (Error error = place(tensor, /*isInput=*/true, inputs))

@@ -2,8 +2,8 @@
 
 #include "Target/Library/Link.h"
 
-#include "Support/DeferredSignals.h"
 #include "Support/Error.h"
+#include "Support/Subprocess.h"
 #include "TensorIO/OutputFiles.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -29,7 +29,7 @@ Expected<std::string> linkShared(StringRef object, StringRef buildId) {
   Expected<std::string> linker = findLinker();
   if (!linker)
     return linker;
-  // Linking is brief, so an interrupt can wait for the folder's removal.
+  // An interrupt stops the linker, and waits for the folder's removal.
   const DeferredSignals deferred;
   SmallString<128> folder;
   if (const auto code = sys::fs::createUniqueDirectory("summa-link", folder))
@@ -48,18 +48,21 @@ Expected<std::string> linkShared(StringRef object, StringRef buildId) {
 
   const std::string idFlag =
       "--build-id=" + (buildId.empty() ? "none" : "0x" + toHex(buildId));
-  std::string failure;
-  const int status = sys::ExecuteAndWait(
-      *linker,
-      {"ld.lld", "-shared", "-Bsymbolic", "--no-undefined", "--hash-style=both",
-       "--threads=1", idFlag, input, "-o", output},
-      std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure);
-  auto file = MemoryBuffer::getFile(status == 0 ? output : log);
-  if (status == 0 && file)
-    return (*file)->getBuffer().str();
-  return makeError("{0} failed: {1}{2}", *linker, failure,
-                   file ? (*file)->getBuffer().rtrim() : "");
+  if (Error error = runSubprocess(*linker,
+                                  {"ld.lld", "-shared", "-Bsymbolic",
+                                   "--no-undefined", "--hash-style=both",
+                                   "--threads=1", idFlag, input, "-o", output},
+                                  log, deferred)) {
+    const auto said = MemoryBuffer::getFile(log);
+    return makeError("{0} failed: {1}\n{2}", *linker,
+                     toString(std::move(error)),
+                     said ? (*said)->getBuffer().rtrim() : "");
+  }
+  const auto file = MemoryBuffer::getFile(output);
+  if (!file)
+    return makeError("cannot read what {0} linked: {1}", *linker,
+                     file.getError().message());
+  return (*file)->getBuffer().str();
 }
 
 } // namespace summa::library

@@ -2,8 +2,8 @@
 
 #include "Target/Tosa/ReferenceModel.h"
 
-#include "Support/DeferredSignals.h"
 #include "Support/Error.h"
+#include "Support/Subprocess.h"
 #include "TensorIO/Npy.h"
 #include "TensorIO/OutputFiles.h"
 
@@ -13,9 +13,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-
-#include <sys/wait.h>
-#include <thread>
 
 using namespace summa;
 using llvm::ArrayRef;
@@ -80,22 +77,6 @@ static std::string summarize(StringRef logPath) {
   return text;
 }
 
-/// The exit status of `process`, which is killed if a signal is deferred.
-static int waitOrKill(const sys::ProcessInfo &process,
-                      const DeferredSignals &deferred, std::string &failure) {
-  if (process.Pid == sys::ProcessInfo::InvalidPid)
-    return -1;
-  siginfo_t ended = {};
-  while (waitid(P_PID, process.Pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-         ended.si_pid == 0) {
-    if (deferred.isAnyPending())
-      kill(process.Pid, SIGKILL);
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return sys::Wait(process, /*SecondsToWait=*/std::nullopt, &failure)
-      .ReturnCode;
-}
-
 Expected<std::vector<Tensor>>
 summa::runReferenceModel(StringRef model, const TosaFile &file,
                          ArrayRef<Tensor> inputs) {
@@ -126,16 +107,10 @@ summa::runReferenceModel(StringRef model, const TosaFile &file,
       return error;
 
   const std::string log = pathOf("log");
-  std::string failure;
-  const sys::ProcessInfo process = sys::ExecuteNoWait(
-      model, {model, "--test_desc=" + pathOf("desc.json")}, std::nullopt,
-      {StringRef(), StringRef(log), StringRef(log)}, /*MemoryLimit=*/0,
-      &failure);
-  const int status = waitOrKill(process, deferred, failure);
-  if (status != 0)
-    return makeError("{0} failed: {1}{2}", model,
-                     failure.empty() ? "exit status " + std::to_string(status)
-                                     : failure,
+  if (Error error = runSubprocess(
+          model.str(), {model.str(), "--test_desc=" + pathOf("desc.json")}, log,
+          deferred))
+    return makeError("{0} failed: {1}{2}", model, toString(std::move(error)),
                      summarize(log));
 
   std::vector<Tensor> outputs;
