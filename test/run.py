@@ -44,7 +44,8 @@ def googletest_jobs(program: Path) -> Iterator[Job]:
     shards = SHARDS if listing.count("\n  ") >= 10 * SHARDS else 1
     for index in range(shards):
         share = {"GTEST_TOTAL_SHARDS": str(shards), "GTEST_SHARD_INDEX": str(index)}
-        yield Job(program.name, [str(program), "--gtest_brief=1"], "--gtest_output=xml:", share)
+        name = f"{program.name} {index + 1}/{shards}"
+        yield Job(name, [str(program), "--gtest_brief=1"], "--gtest_output=xml:", share)
 
 
 def jobs(suite: str, build: Path) -> Iterator[Job]:
@@ -75,17 +76,18 @@ def run(job: Job) -> Counter[str]:
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
-        process = subprocess.run(
+        with subprocess.Popen(
             [*job.command, f"{job.report_flag}{report}"],
             cwd=ROOT,
             env=os.environ | job.environment,
             stdin=subprocess.DEVNULL,
-            # Jobs run side by side, so each one's output is printed when it ends.
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
-        )
-        print(f"== {job.name}\n{process.stdout}", end="", flush=True)
+        ) as process:
+            # Jobs run side by side, so each line names its own.
+            for line in process.stdout or ():
+                print(f"{job.name}: {line.rstrip()}\n", end="", flush=True)
         if report.exists():
             counts.update(map(outcome, ElementTree.parse(report).iter("testcase")))
     status = process.returncode

@@ -2,7 +2,7 @@
 
 `./dev lint` runs this. clang-tidy spends most of its time on MLIR's headers, so sources are joined
 and checked at once. Files that clash with the rest of a batch form a new one. Whatever clang-tidy
-then finds is reported only if it finds it in the file alone.
+then finds is reported only if it also finds it in the file unjoined.
 """
 
 import argparse

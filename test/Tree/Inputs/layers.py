@@ -5,19 +5,24 @@ import re
 import sys
 from pathlib import Path
 
-lib = Path(sys.argv[1], "lib")
+lib, public = Path(sys.argv[1], "lib"), Path(sys.argv[1], "include/summa")
+# Public headers that are not named after the folder that implements them.
+MOVED = {"Dialect/Summa/Transforms/Partition.h": "Partition/Partition.h"}
 
 
-def layer(path):
+def layer(name):
     """The nearest folder with a CMakeLists.txt of its own."""
+    path = lib / MOVED.get(name, name)
     return next(folder for folder in path.parents if (folder / "CMakeLists.txt").exists())
 
 
 uses = {}
-for file in [*lib.rglob("*.h"), *lib.rglob("*.cpp")]:
-    names = re.findall(r'^#include "(?:summa/)?(.*/.*)"', file.read_text(), re.MULTILINE)
-    headers = [lib / name for name in names if (lib / name).parent.is_dir()]
-    uses.setdefault(layer(file), set()).update(set(map(layer, headers)) - {layer(file)})
+for root in lib, public:
+    for file in [*root.glob("*/**/*.[ch]"), *root.glob("*/**/*.cpp")]:
+        names = re.findall(r'^#include "(?:summa/)?(.*/.*)"', file.read_text(), re.MULTILINE)
+        used = {layer(name) for name in names if (lib / name).parent.is_dir()}
+        own = layer(str(file.relative_to(root)))
+        uses.setdefault(own, set()).update(used - {own})
 
 for folder in graphlib.TopologicalSorter(uses).static_order():
     print(folder.relative_to(lib))
