@@ -6,7 +6,7 @@ target_include_directories(SummaRuntime
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(SummaRuntime PRIVATE _GNU_SOURCE)
-target_link_libraries(SummaRuntime PUBLIC Summa::dlpack PRIVATE Summa::pthreadpool)
+target_link_libraries(SummaRuntime PUBLIC Summa::dlpack PRIVATE Summa::pthreadpool pthread)
 if(SUMMA_CUDA)
   target_sources(SummaRuntime PRIVATE Cuda.c CudaDriver.c)
   target_link_libraries(SummaRuntime PRIVATE ${CMAKE_DL_LIBS})

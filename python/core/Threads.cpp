@@ -3,6 +3,7 @@
 #include "Threads.h"
 
 #include <atomic>
+#include <optional>
 #include <pthread.h>
 
 namespace summa::python {
@@ -13,11 +14,13 @@ std::atomic<size_t> wanted = 0;
 std::atomic_flag busy;
 /// Never destroyed at exit, when a daemon thread may still be using it.
 SummaThreadPool *pool = nullptr;
-size_t started = 0;
+/// The count that was last asked for, even if its threads could not be started.
+std::optional<size_t> started;
 
 /// A child has none of its parent's threads, and would wait for them forever.
 void forgetPool() {
   pool = nullptr;
+  started.reset();
   busy.clear();
 }
 
@@ -26,7 +29,7 @@ SummaThreadPool *currentPool() {
   static const bool survivesFork =
       pthread_atfork(nullptr, nullptr, forgetPool) == 0;
   const size_t count = wanted;
-  if (survivesFork && (!pool || started != count)) {
+  if (survivesFork && started != count) {
     if (pool)
       summaThreadPoolDestroy(pool);
     pool = summaThreadPoolCreate(count);
