@@ -169,17 +169,19 @@ static Expected<Tensor> convertIndices(const Tensor &tensor, ElementType type) {
   return converted;
 }
 
-/// Whether the integer type `type` has each of the values of `tensor`.
+/// Whether `type` has each value of `tensor`, or for floats one near it.
 static bool holdsValues(ElementType type, const Tensor &tensor) {
   return llvm::all_of(llvm::seq(tensor.elementCount()), [&](int64_t i) {
     const long double value = tensor.getFloat(i);
+    if (isFloat(type))
+      return !std::isfinite(value) || std::isfinite(roundTo(type, value));
     return value >= INT64_MIN && value <= INT64_MAX &&
            wrapTo(type, static_cast<int64_t>(value)) == value;
   });
 }
 
 /// How to give `tensor` the element type `type`, as the end of a message.
-/// Nothing where a cast would truncate or wrap the values.
+/// Nothing where a cast would truncate, wrap or overflow the values.
 static std::string adviseConversion(const Tensor &tensor, ElementType type,
                                     StringRef role) {
   using enum ElementType;
@@ -190,7 +192,7 @@ static std::string adviseConversion(const Tensor &tensor, ElementType type,
         "the data first: round(x / scale) + zero point, "
         "clamped to {1}",
         role, toString(type));
-  if (!isFloat(type) && !holdsValues(type, tensor))
+  if (!holdsValues(type, tensor))
     return "";
   return llvm::formatv("; convert it to {0} first, as NumPy's astype does",
                        toString(type));

@@ -72,8 +72,7 @@ static llvm::Error prepare(func::FuncOp function) {
                      "one part with --entry=subgraph_0, subgraph_1 and so on",
                      function.getName(), op->getName());
   if (failed(Signature::of(function)) || failed(inlineCalls(function)) ||
-      !llvm::all_of(llvm::make_pointer_range(function.getOps()),
-                    verifyTensorLimits))
+      !verifySizeLimits(function.getBody()))
     return refuse("");
   return failed(checkNoOpaqueOps(function)) ? refuse(kRoutes)
                                             : llvm::Error::success();

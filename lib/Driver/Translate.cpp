@@ -57,9 +57,7 @@ static Error exportModel(const Model &model, const TranslateOptions &options) {
   if (options.remainder)
     if (Error error = cutOutSubgraphs(function))
       return error;
-  if (failed(inlineCalls(function)) ||
-      !llvm::all_of(llvm::make_pointer_range(function.getOps()),
-                    verifyTensorLimits))
+  if (failed(inlineCalls(function)) || !verifySizeLimits(function.getBody()))
     return makeError("cannot export @{0}", function.getName());
   auto files =
       exportOnnx(function, model.weights, {options.output, options.remainder});

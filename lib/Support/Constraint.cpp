@@ -36,9 +36,11 @@ bool isWithinTensorLimits(RankedTensorType type) {
   return !findExceededLimit(type);
 }
 
-bool verifyTensorLimits(Operation *op) {
+static bool verifyLimits(Operation *op, bool allowsEncodings) {
   auto verify = [&](Type type) {
     auto tensor = dyn_cast<RankedTensorType>(type);
+    if (tensor && allowsEncodings)
+      tensor = tensor.dropEncoding();
     auto exceeded = tensor ? findExceededLimit(tensor) : std::nullopt;
     if (exceeded)
       op->emitOpError(*exceeded);
@@ -46,6 +48,16 @@ bool verifyTensorLimits(Operation *op) {
   };
   return llvm::all_of(op->getOperandTypes(), verify) &&
          llvm::all_of(op->getResultTypes(), verify);
+}
+
+bool verifyTensorLimits(Operation *op) {
+  return verifyLimits(op, /*allowsEncodings=*/false);
+}
+
+bool verifySizeLimits(Region &body) {
+  return llvm::all_of(body.getOps(), [](Operation &op) {
+    return verifyLimits(&op, /*allowsEncodings=*/true);
+  });
 }
 
 std::string formatShape(ArrayRef<int64_t> shape) {

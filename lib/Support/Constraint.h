@@ -13,6 +13,9 @@ bool isWithinTensorLimits(mlir::RankedTensorType type);
 /// The same for all that `op` takes or gives, with an error if one is not.
 bool verifyTensorLimits(mlir::Operation *op);
 
+/// The limits on rank and extents alone, for the ops of any dialect in `body`.
+bool verifySizeLimits(mlir::Region &body);
+
 /// "[2, ?, 3]".
 std::string formatShape(llvm::ArrayRef<int64_t> shape);
 

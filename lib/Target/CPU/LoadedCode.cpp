@@ -73,11 +73,10 @@ Error BoundCall::allocate(SummaShapeFunction shapeFunction,
 
   // An i1 takes one byte.
   if (Error error = Tensor::allocate(ElementType::I1, workspaceBytes())
-                        .moveInto(workspace)) {
-    consumeError(std::move(error));
-    return makeError("cannot allocate a workspace of {0} bytes",
-                     workspaceBytes());
-  }
+                        .moveInto(workspace))
+    return withContext(llvm::formatv("cannot allocate a workspace of {0} bytes",
+                                     workspaceBytes()),
+                       std::move(error));
   context.workspace = workspace->data();
   return Error::success();
 }

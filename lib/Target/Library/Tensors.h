@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 enum { kDLCPU = 1, kDLCUDA = 2 };
+enum { kDLCUDAHost = 3, kDLROCMHost = 11, kDLCUDAManaged = 13 };
 enum { kDLInt = 0, kDLUInt = 1, kDLFloat = 2, kDLBfloat = 4 };
 
 typedef struct {
