@@ -83,7 +83,8 @@ Value translateWhere(Translation &t) {
 
 Value translateSum(Translation &t) {
   Value sum = t.input("X");
-  for (const Value term : llvm::drop_begin(t.inputs("X")))
+  const SmallVector<Value> terms = t.inputs("X");
+  for (const Value term : llvm::drop_begin(terms))
     if (sum)
       sum = build::binary(t.b, Binary::Add, sum, term);
   return sum;
