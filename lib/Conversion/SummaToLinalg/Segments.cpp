@@ -28,6 +28,10 @@ public:
       : b(b), whole(tensor), sizes(b.extents(tensor)),
         starts(sizes.size(), b.getIndexAttr(0)),
         strides(sizes.size(), b.getIndexAttr(1)) {
+    // MLIR takes no slice with a static start at the end of a static extent.
+    for (auto [start, extent] : llvm::zip_equal(starts, getShapeOf(tensor)))
+      if (extent == 0)
+        start = b.index(0);
     starts.front() = first;
     sizes.front() = count ? OpFoldResult(count) : b.getIndexAttr(1);
     const StaticShape shape =
