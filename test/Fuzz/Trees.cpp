@@ -67,10 +67,13 @@ struct Field {
 };
 
 bool takeVarint(StringRef &rest, uint64_t &number) {
+  // LLVM shifts too far on a longer one.
+  constexpr size_t kLongestVarint = 10;
   unsigned size = 0;
   const char *error = nullptr;
   number =
-      llvm::decodeULEB128(rest.bytes_begin(), &size, rest.bytes_end(), &error);
+      llvm::decodeULEB128(rest.bytes_begin(), &size,
+                          rest.take_front(kLongestVarint).bytes_end(), &error);
   rest = rest.substr(size);
   return !error;
 }
