@@ -158,6 +158,9 @@ static LogicalResult refineResults(OpBuilder &builder, Operation *op) {
   } else if (auto iota = dyn_cast<IotaOp>(op)) {
     refineFromSizes(op, iota.getSizesMutable());
   } else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op)) {
+    // Its type may leave out an extent that its output shape states.
+    if (failed(refine(expand, expand.getStaticOutputShape())))
+      return failure();
     refineFromSizes(op, expand.getOutputShapeMutable());
     expand.setStaticOutputShape(expand.getType().getShape());
   } else if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op)) {
