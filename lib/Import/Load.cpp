@@ -7,6 +7,7 @@
 #include "Support/ByteOrderMark.h"
 #include "Support/Error.h"
 #include "Support/Nesting.h"
+#include "Support/Reshape.h"
 #include "TensorIO/Npz.h"
 
 #include "mlir/Parser/Parser.h"
@@ -47,7 +48,7 @@ static Expected<Model> parseMlir(std::unique_ptr<llvm::MemoryBuffer> source,
   const StringRef name = source->getBufferIdentifier();
   sources.AddNewSourceBuffer(std::move(source), llvm::SMLoc());
   Model model{parseSourceFile<ModuleOp>(sources, &context), {}};
-  if (!model.module)
+  if (!model.module || failed(verifyReshapes(*model.module)))
     return makeError("{0}: not a valid program", name);
   return model;
 }

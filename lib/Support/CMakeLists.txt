@@ -4,6 +4,7 @@ summa_library(SummaSupport
   Inline.cpp
   Nesting.cpp
   Offsets.cpp
+  Reshape.cpp
   Shapes.cpp
   StrictJson.cpp
   Subprocess.cpp

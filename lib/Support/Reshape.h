@@ -1,4 +1,4 @@
-//===- Reshape.h - The shape operand of tensor.reshape ----------*- C++ -*-===//
+//===- Reshape.h - Reading and checking upstream's reshapes -----*- C++ -*-===//
 
 #ifndef SUMMA_SUPPORT_RESHAPE_H
 #define SUMMA_SUPPORT_RESHAPE_H
@@ -40,6 +40,10 @@ inline bool isOnlyAShape(mlir::Operation *op) {
            return reshape && &use == &reshape.getShapeMutable();
          });
 }
+
+/// Refuses expansions and collapses within `root` that contradict themselves,
+/// and that upstream's verifiers let through.
+mlir::LogicalResult verifyReshapes(mlir::Operation *root);
 
 } // namespace summa
 

@@ -6,6 +6,7 @@
 #include "Conversion/SnpuToKernel/LaunchBuilder.h"
 #include "Conversion/SnpuToKernel/Tables.h"
 #include "Execution/Signature.h"
+#include "Support/Reshape.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -179,6 +180,8 @@ struct SnpuToKernelPass
   }
 
   void runOnOperation() override {
+    if (failed(verifyReshapes(getOperation())))
+      return signalPassFailure();
     for (auto function :
          llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>())) {
       const FailureOr<Signature> signature = Signature::of(function);

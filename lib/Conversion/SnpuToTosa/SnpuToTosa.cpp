@@ -4,6 +4,7 @@
 
 #include "Conversion/SnpuToTosa/Exporter.h"
 #include "Conversion/SnpuToTosa/Outcome.h"
+#include "Support/Reshape.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
@@ -206,6 +207,8 @@ static tosa::TargetEnvAttr describeTarget(ModuleOp module) {
 namespace {
 struct SnpuToTosa : summa::impl::SnpuToTosaPassBase<SnpuToTosa> {
   void runOnOperation() override {
+    if (failed(verifyReshapes(getOperation())))
+      return signalPassFailure();
     const WalkResult walk =
         getOperation().walk<WalkOrder::PreOrder>([](func::FuncOp function) {
           return function.isDeclaration() || succeeded(exportFunction(function))

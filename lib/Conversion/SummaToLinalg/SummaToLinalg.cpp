@@ -3,6 +3,7 @@
 #include "summa/Conversion/SummaToLinalg/SummaToLinalg.h"
 
 #include "Conversion/SummaToLinalg/Patterns.h"
+#include "Support/Reshape.h"
 #include "summa/Conversion/SummaToSnpu/SummaToSnpu.h"
 #include "summa/Dialect/Snpu/IR/SnpuOps.h"
 
@@ -55,6 +56,8 @@ struct SummaToLinalgPass : PassWrapper<SummaToLinalgPass, OperationPass<>> {
   }
 
   void runOnOperation() override {
+    if (failed(verifyReshapes(getOperation())))
+      return signalPassFailure();
     OpPassManager toSnpu(getOperation()->getName());
     toSnpu.addPass(createSummaToSnpuPass());
     if (failed(runPipeline(toSnpu, getOperation())))

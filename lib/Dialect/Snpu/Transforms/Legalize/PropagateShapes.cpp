@@ -126,6 +126,20 @@ static void refineFromSizes(Operation *op, MutableOperandRange sizes) {
   result.setType(getTensorType(result).clone(shape));
 }
 
+/// Its type and its output shape may each state extents that the other lacks.
+static LogicalResult refineExpansion(tensor::ExpandShapeOp op) {
+  const SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
+  if (failed(refine(op, getKnownExtents(sizes))))
+    return failure();
+  SmallVector<Value> left;
+  for (auto [extent, size] : llvm::zip_equal(op.getType().getShape(), sizes))
+    if (ShapedType::isDynamic(extent))
+      left.push_back(cast<Value>(size));
+  op.getOutputShapeMutable().assign(left);
+  op.setStaticOutputShape(op.getType().getShape());
+  return success();
+}
+
 static LogicalResult refineConcat(tensor::ConcatOp op) {
   StaticShape shape(op.getRank(), ShapedType::kDynamic);
   int64_t total = 0;
@@ -158,11 +172,7 @@ static LogicalResult refineResults(OpBuilder &builder, Operation *op) {
   } else if (auto iota = dyn_cast<IotaOp>(op)) {
     refineFromSizes(op, iota.getSizesMutable());
   } else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op)) {
-    // Its type may leave out an extent that its output shape states.
-    if (failed(refine(expand, expand.getStaticOutputShape())))
-      return failure();
-    refineFromSizes(op, expand.getOutputShapeMutable());
-    expand.setStaticOutputShape(expand.getType().getShape());
+    return refineExpansion(expand);
   } else if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op)) {
     if (slice.getType().getRank() != slice.getSourceType().getRank())
       return success();
@@ -213,6 +223,8 @@ LogicalResult propagateShapes(func::FuncOp function) {
     return emitError(function.getLoc())
            << "expected one block in @" << function.getName() << ", found "
            << function.getBody().getBlocks().size();
+  if (failed(verifyReshapes(function)))
+    return failure();
   Block &body = function.front();
   for (Operation &op : llvm::make_early_inc_range(body))
     if (failed(propagateThrough(&op)))

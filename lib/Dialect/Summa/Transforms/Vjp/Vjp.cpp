@@ -4,6 +4,7 @@
 
 #include "Dialect/Summa/Transforms/Vjp/Linear.h"
 #include "Support/Inline.h"
+#include "Support/Reshape.h"
 #include "summa/Dialect/Summa/IR/OpaqueOp.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -225,6 +226,8 @@ public:
   }
 
   void runOnOperation() override {
+    if (failed(verifyReshapes(getOperation())))
+      return signalPassFailure();
     SymbolTable symbols(getOperation());
     for (FuncOp function : llvm::to_vector(getOperation().getOps<FuncOp>()))
       if (function.isPublic() && failed(addVjp(function, symbols)))
