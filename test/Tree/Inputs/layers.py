@@ -1,4 +1,4 @@
-"""Fails if the folders of lib include each other's headers in a cycle. Prints them, lowest first."""
+"""Fails if the folders of lib include each other in a cycle. Prints them, lowest first."""
 
 import graphlib
 import re
