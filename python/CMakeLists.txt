@@ -17,6 +17,8 @@ nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS
   core/Threads.cpp)
 target_compile_features(_core PRIVATE cxx_std_20)
 target_compile_definitions(_core PRIVATE SUMMA_VERSION="${SKBUILD_PROJECT_VERSION}")
+# Debian's python3-numpy links its older headers into Python's include folder.
+target_include_directories(_core SYSTEM BEFORE PRIVATE ${Python_NumPy_INCLUDE_DIRS})
 target_link_libraries(_core PRIVATE Summa::Compiler Python::NumPy)
 # Debian keeps libMLIR where the loader does not look.
 set_target_properties(_core PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR}
