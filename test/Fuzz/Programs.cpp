@@ -31,6 +31,7 @@ static std::string randomRoute(Random &random) {
   const std::string chip = llvm::formatv(
       "{{npu={0} max-length=40}", random.pick({"tosa", "ethos-u55", "ethos-u85",
                                                "fp16-4d", "hexagon-v66"}));
+  const std::string fit = "summa-fit-tosa{npu=ethos-u55}";
   const std::string passes[] = {"canonicalize",
                                 "summa-simplify",
                                 "summa-vjp",
@@ -42,8 +43,7 @@ static std::string randomRoute(Random &random) {
                                 "summa-to-linalg,summa-raise",
                                 "summa-to-tosa-pipeline" + chip,
                                 "summa-to-tosa-pipeline,summa-raise",
-                                "summa-to-tosa-pipeline,summa-fit-tosa{npu="
-                                "ethos-u55}",
+                                "summa-to-tosa-pipeline," + fit,
                                 "summa-to-snpu,snpu-to-kernel"};
   std::string route = "cse";
   for (int64_t left = random.between(0, 3); left > 0; --left)
