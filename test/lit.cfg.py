@@ -41,7 +41,9 @@ config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
 
 venv_python = source_dir / ".venv" / "bin" / "python"
 python = os.environ.get("SUMMA_PYTHON") or (venv_python if venv_python.exists() else "python3")
+runtime = shlex.quote(str(binary_dir / "lib" / "libSummaRuntime.a"))
 config.substitutions += [
+    ("%{runtime}", runtime + (" -fsanitize=address,undefined" if config.is_sanitized else "")),
     # These run the sh blocks and the console blocks of a page of the manual.
     ("%{commands}", "bash %{source}/test/Docs/Inputs/commands.sh %{source} %{build}"),
     ("%{sessions}", "%python %{source}/test/Docs/Inputs/sessions.py"),
