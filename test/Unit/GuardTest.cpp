@@ -5,6 +5,8 @@
 
 #include <gtest/gtest.h>
 
+#include <csignal>
+
 namespace summa {
 namespace {
 
@@ -61,9 +63,13 @@ protected:
                    Access access) {
     SCOPED_TRACE(testing::Message()
                  << "buffer " << buffer << ", byte " << byte);
+    const auto crash = [&] {
+      // AddressSanitizer's handler would exit instead.
+      std::signal(SIGSEGV, SIG_DFL);
+      touch(placement, buffer, byte, access);
+    };
     if (isNative)
-      EXPECT_EXIT(touch(placement, buffer, byte, access),
-                  testing::KilledBySignal(SIGSEGV), "");
+      EXPECT_EXIT(crash(), testing::KilledBySignal(SIGSEGV), "");
     else
       EXPECT_TRUE(StringRef(touch(placement, buffer, byte, access))
                       .starts_with("the kernel crashed"));
