@@ -112,17 +112,23 @@ static LogicalResult refineTogether(OpBuilder &builder, Operation *op) {
   return success();
 }
 
+/// Those of `sizes` that `shape` does not state.
+static SmallVector<Value> getDynamicSizes(ArrayRef<int64_t> shape,
+                                          ArrayRef<OpFoldResult> sizes) {
+  SmallVector<Value> left;
+  for (auto [extent, size] : llvm::zip_equal(shape, sizes))
+    if (ShapedType::isDynamic(extent))
+      left.push_back(cast<Value>(size));
+  return left;
+}
+
 /// For an op that is told the dynamic extents of its result.
 static void refineFromSizes(Operation *op, MutableOperandRange sizes) {
   Value result = op->getResult(0);
   SmallVector<OpFoldResult> mixed = getMixedValues(
       getShapeOf(result), sizes.getAsOperandRange(), op->getContext());
   StaticShape shape = getKnownExtents(mixed);
-  SmallVector<Value> left;
-  for (auto [extent, size] : llvm::zip_equal(shape, mixed))
-    if (ShapedType::isDynamic(extent))
-      left.push_back(cast<Value>(size));
-  sizes.assign(left);
+  sizes.assign(getDynamicSizes(shape, mixed));
   result.setType(getTensorType(result).clone(shape));
 }
 
@@ -131,11 +137,8 @@ static LogicalResult refineExpansion(tensor::ExpandShapeOp op) {
   const SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
   if (failed(refine(op, getKnownExtents(sizes))))
     return failure();
-  SmallVector<Value> left;
-  for (auto [extent, size] : llvm::zip_equal(op.getType().getShape(), sizes))
-    if (ShapedType::isDynamic(extent))
-      left.push_back(cast<Value>(size));
-  op.getOutputShapeMutable().assign(left);
+  op.getOutputShapeMutable().assign(
+      getDynamicSizes(op.getType().getShape(), sizes));
   op.setStaticOutputShape(op.getType().getShape());
   return success();
 }
