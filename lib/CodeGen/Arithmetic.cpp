@@ -28,18 +28,32 @@ constexpr int64_t kF16Shift = 13;
 /// The difference between the exponent biases of f32 and f16.
 constexpr int64_t kRebias = int64_t{112} << 23;
 
+/// Makes each lane the upper half of an f32. One shuffle does what takes an
+/// extension and a shift.
+Value spreadHalves(Ir &ir, Value halves) {
+  const int lanes = laneCount(halves);
+  // AVX2 moves no halves between the two 16-byte parts of a register, but a
+  // load can fill both with the same.
+  const bool isParted = ir.machine.vectorBytes < kCacheLine;
+  if (isParted)
+    halves = ir.shuffle(halves, halves, 2 * lanes,
+                        [&](int lane) { return lane % lanes; });
+  const Value spread =
+      ir.shuffle(halves, ir.zero(halves.getType()), 2 * lanes, [&](int lane) {
+        const int part = isParted ? lane / lanes * lanes : 0;
+        return lane % 2 == 0 ? laneCount(halves) : part + (lane / 2);
+      });
+  return ir.make<LLVM::BitcastOp>(withLanes(ir.getF32Type(), lanes), spread);
+}
+
 Value widenHalf(Ir &ir, Type type, Value carried) {
   if (type.isF16() && ir.machine.convertsF16)
     return castTo<arith::ExtFOp>(ir, ir.getF32Type(),
                                  castTo<arith::BitcastOp>(ir, type, carried));
   const int lanes = laneCount(carried);
-  if (type.isBF16() && lanes * sizeof(float) == kCacheLine) {
-    // At this width one shuffle does what takes an extension and a shift.
-    const Value spread =
-        ir.shuffle(carried, ir.zero(carried.getType()), 2 * lanes,
-                   [&](int lane) { return lane % 2 == 0 ? lanes : lane / 2; });
-    return ir.make<LLVM::BitcastOp>(withLanes(ir.getF32Type(), lanes), spread);
-  }
+  if (type.isBF16() && 4 * lanes == ir.machine.vectorBytes &&
+      ir.machine.permutes(lanes))
+    return spreadHalves(ir, carried);
   const Bits half{ir, castTo<arith::ExtUIOp>(ir, ir.getI32Type(), carried)};
   if (type.isBF16())
     return floatOf(half << 16);

@@ -5,6 +5,7 @@ summa_library(SummaCodeGen
   Cells.cpp
   Checks.cpp
   CodeGen.cpp
+  ColumnStrip.cpp
   Columns.cpp
   Combiners.cpp
   Finisher.cpp

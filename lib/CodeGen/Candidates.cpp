@@ -17,6 +17,8 @@ constexpr int64_t kMaxTaskBytes = 2 * kMiB;
 constexpr int64_t kMinParallelBytes = 384 * kKiB;
 /// An output so large would leave the last cache before anyone read it.
 constexpr int64_t kStreamedOutputBytes = 24 * kMiB;
+/// Where little is read, several streams of ordinary stores win up to here.
+constexpr int64_t kStreamedFillBytes = 96 * kMiB;
 /// A fold over so few points is unrolled, with lanes along a kept axis.
 constexpr int64_t kMaxUnrolledFold = 8;
 /// Such a fold needs a lane axis of so many vectors.
@@ -38,7 +40,7 @@ constexpr int64_t kMaxHeldVectors = 32;
 /// A tile is read as several streams from this size on. They save stores to the
 /// accumulators; where there are none, short ones only upset the hardware's
 /// prefetcher.
-constexpr int64_t kSpreadBytes = 32 * kKiB;
+constexpr int64_t kSpreadBytes = 8 * kKiB;
 constexpr int64_t kHeldSpreadBytes = 512 * kKiB;
 /// A tile so small has been prefetched whole, and may be read in any order.
 constexpr int64_t kShortTileBytes = 4 * kKiB;
@@ -79,6 +81,7 @@ private:
   Variant scalar(Form form) const;
   Variant grouped(Form form) const;
   Variant sweep() const;
+  Variant fill() const;
   Variants packedSweeps() const;
   /// For rows of a table that turn out to fit a vector, and cannot be packed.
   Variants narrowGathers() const;
@@ -174,10 +177,23 @@ Variant Scheduler::sweep() const {
   if (kept.size() > 1 || shape.partialBytes == 0)
     variant.streams = 1;
   const bool isStrided = shape.axes.back().isReduced;
-  variant.masksTail =
-      !isStrided && (kept.back() || machine.masks(shape.narrowestBytes));
+  const bool hasShortVectors = machine.leastLanes == 1;
+  variant.masksTail = !isStrided && (kept.back() || hasShortVectors);
+  variant.stepsBack = variant.lanes > 1 && hasShortVectors && !machine.masks(1);
   if (!machine.storeFence.empty())
     variant.streamFrom = kStreamedOutputBytes;
+  return variant;
+}
+
+Variant Scheduler::fill() const {
+  Variant variant = sweep();
+  variant.streams = machine.streams;
+  // A core stores one vector in a cycle, however narrow it is.
+  if (variant.lanes == lanes && 2 * shape.narrowestBytes <= shape.laneBytes &&
+      width.value_or(kUnbounded) >= int64_t{2} * lanes)
+    variant.lanes *= 2;
+  if (variant.streamFrom)
+    variant.streamFrom = kStreamedFillBytes;
   return variant;
 }
 
@@ -431,7 +447,8 @@ Variants Scheduler::candidates() const {
   if (shape.partialBytes == 0) {
     variants = packedSweeps();
     variants.append(narrowGathers());
-    variants.push_back(sweep());
+    const bool fills = shape.isFill && !shape.isInBlock && machine.streams > 1;
+    variants.push_back(fills ? fill() : sweep());
     return variants;
   }
   const std::optional<int64_t> count = reducedCount(shape);

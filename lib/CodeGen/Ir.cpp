@@ -154,7 +154,9 @@ Value Ir::stackArray(Type type, int64_t count) {
   while (!isa<LLVM::LLVMFuncOp>(region->getParentOp()))
     region = region->getParentRegion();
   setInsertionPointToStart(&region->front());
-  return make<LLVM::AllocaOp>(pointerType(), type, (*this)(Int(count)));
+  // One array, since LLVM never moves an allocation of several to registers.
+  return make<LLVM::AllocaOp>(
+      pointerType(), LLVM::LLVMArrayType::get(type, count), (*this)(Int(1)));
 }
 
 std::string Ir::uniqueName(StringRef prefix) {

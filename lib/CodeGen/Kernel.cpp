@@ -142,6 +142,12 @@ KernelShape Kernel::shape() const {
     shape.partialBytes += storageBytes(fold.getResult().getType()) +
                           (fold.getRow() ? sizeof(int64_t) : 0);
   }
+  const AxisSet plane = setOf(std::max(lastAxis() - 1, 0)) | setOf(lastAxis());
+  const auto repeats = [&](Value value) {
+    return (axesOf(value) & plane) != plane;
+  };
+  shape.isFill =
+      folds.empty() && !stores.empty() && llvm::all_of(perPoint, repeats);
   if (folds.empty())
     for (StoreOp store : stores)
       access(store.getValue().getType(), true);

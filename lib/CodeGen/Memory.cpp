@@ -29,7 +29,29 @@ Value toStored(Ir &ir, Type element, Value value) {
                                  value);
 }
 
-/// Moves the active lanes of a vector, for machines that have no masks.
+/// Moves `bytes`, which is twice `most` at most, as two pieces that overlap.
+/// Nothing is moved of fewer than `least`. Both are powers of two.
+void copyEnds(Ir &ir, Value to, Value from, Int bytes, int64_t least,
+              int64_t most) {
+  if (most < least)
+    return;
+  const Type piece = most <= 8 ? ir.getIntegerType(8 * most)
+                               : withLanes(ir.getI64Type(), most / 8);
+  const auto move = [&](Int place) {
+    LLVM::StoreOp::create(
+        ir, ir.make<LLVM::LoadOp>(piece, ir.advance(from, place), least),
+        ir.advance(to, place), least);
+  };
+  ir.when(
+      bytes >= most,
+      [&] {
+        move(0);
+        move(bytes - most);
+      },
+      [&] { copyEnds(ir, to, from, bytes, least, most / 2); });
+}
+
+/// Moves the active lanes of a vector: slowly, but with little code.
 void copyLanes(Ir &ir, Value to, Value from, Type element, const Lanes &lanes) {
   const int64_t bytes = kernel::storageBytes(element);
   const Type word = ir.getIntegerType(8 * bytes);
@@ -125,7 +147,8 @@ Value Buffer::load(Ir &ir, Int index, const Lanes &lanes) const {
 
   // Only at the end of the buffer is it wrong to read the inactive lanes too.
   const Value from = ir.either(
-      index + loaded <= count, ir.pointerType(), [&] { return pointer; },
+      ir.likely(index + loaded <= count), ir.pointerType(),
+      [&] { return pointer; },
       [&] {
         const Buffer staged = onStack(ir, element, loaded);
         ir.write(ir.zero(type), staged.data);
@@ -166,7 +189,9 @@ void Buffer::store(Ir &ir, Int index, const Lanes &lanes, Value value) const {
   } else {
     const Buffer staged = onStack(ir, element, lanes.count);
     ir.write(stored, staged.data);
-    copyLanes(ir, pointer, staged.data, element, lanes);
+    copyEnds(ir, pointer, staged.data,
+             min(lanes.active, lanes.count) * elementBytes(), elementBytes(),
+             std::max(lanes.count / 2, 1) * elementBytes());
   }
 }
 

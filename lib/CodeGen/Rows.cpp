@@ -16,7 +16,7 @@ namespace summa::codegen {
 namespace {
 
 /// So many vectors of a short row are emitted without a loop.
-constexpr int64_t kUnrolledSteps = 4;
+constexpr int64_t kUnrolledSteps = 8;
 
 class RowEmitter {
 public:
@@ -67,7 +67,9 @@ void RowEmitter::foldStep(size_t stream, const Point &point, Int step,
     const Int place = length ? choose(lanes.active > 0, first, 0) : first;
     Point at =
         point.across(tiling.laneAxis, tiles[stream].firstRow + place, lanes);
-    if (vector * vectorBytes % kCacheLine == 0)
+    // One prefetch for each cache line is enough.
+    const Int number = step.isStatic() ? first / variant.lanes : vector;
+    if ((number * vectorBytes % kCacheLine).is(0))
       at.prefetching(prefetch, 0);
     if (variant.group > 1) {
       terms.push_back(sumLaneGroups(frame, at));

@@ -42,6 +42,8 @@ struct KernelShape {
   bool hasFlatFinish = false;
   /// It reads rows of a table, along the last axis.
   bool gathersRows = false;
+  /// It has no folds, and stores the same in all rows or all along each row.
+  bool isFill = false;
   /// It runs on one block at a time, whose memory is in a cache.
   bool isInBlock = false;
   bool maySplit = true;
@@ -94,7 +96,7 @@ struct Variant {
   /// Above 1, the lanes are narrow integers, and so many of them take the room
   /// of one i32. Neighbours are added before they are widened.
   int group = 1;
-  /// The places in memory that a thread reads side by side.
+  /// The places in memory that a thread reads, or fills, side by side.
   int streams = 1;
   /// Rows: the vectors that one step takes from each stream. Columns: the
   /// adjacent vectors of rows that one pass takes from a single stream. Packed
@@ -131,6 +133,9 @@ struct Variant {
   std::optional<int64_t> shortPoints;
   /// Sweeps: the end of a row is one masked vector, not a loop of scalars.
   bool masksTail = true;
+  /// Sweeps: where a row has a whole vector, its end is one that overlaps the
+  /// one before.
+  bool stepsBack = false;
   /// The fewest reduced points in a piece of a split; nothing for no split.
   std::optional<int64_t> minChunk;
   /// How far ahead to prefetch in each of several streams, in the rows of a

@@ -2,7 +2,8 @@
 //
 // What is the same in all rows of a tile, such as a scaled gradient, is
 // computed once into a strip on the stack. Where rows are narrower than a
-// vector, its lanes run on through several of them.
+// vector, its lanes run on through several of them. A fill writes a few
+// far-apart rows in lockstep, since one stream of stores waits for each line.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,9 +30,10 @@ public:
 
 private:
   Bool shouldStream() const;
-  /// The body gets each vector of a row, and where in the tile it starts.
-  void forEachVector(const Tile &tile, const Point &row,
-                     function_ref<void(Point, Int)> body) const;
+  /// The body gets each vector of a row, from so many pieces of it in turn, and
+  /// where in the tile it starts.
+  void forEachVector(const Tile &tile, int pieces,
+                     function_ref<void(Int, const Lanes &)> body) const;
   void sweepRows(const Tile &tile);
   void sweepPacked(const Tile &tile);
   void run(Point &point);
@@ -92,33 +94,40 @@ Bool SweepEmitter::shouldStream() const {
   return isWorthwhile;
 }
 
-void SweepEmitter::forEachVector(const Tile &tile, const Point &row,
-                                 function_ref<void(Point, Int)> body) const {
-  const auto visit = [&](Int first, const Lanes &lanes) {
-    body(row.across(tiling.laneAxis, tile.firstLane + first, lanes), first);
-  };
+void SweepEmitter::forEachVector(
+    const Tile &tile, int pieces,
+    function_ref<void(Int, const Lanes &)> body) const {
+  const int lanes = variant.lanes;
   if (variant.isNarrow) {
-    visit(0, Lanes::first(ir, variant.lanes, tile.width));
+    body(0, Lanes::first(ir, lanes, tile.width));
     return;
   }
-  // A stream is whole cache lines, so none is written in two halves.
-  const int64_t unit = variant.streams == 1 ? variant.lanes : kCacheLine / 2;
-  const Int streamWidth = tile.width / (unit * variant.streams) * unit;
+  // A piece is whole cache lines, so none is written in two halves.
+  const int64_t unit =
+      pieces == 1 ? lanes : std::max<int64_t>(lanes, kCacheLine / 2);
+  const Int pieceWidth = tile.width / (unit * pieces) * unit;
   ir.loop(
-      0, streamWidth, variant.lanes,
+      0, pieceWidth, lanes,
       [&](Int first) {
-        for (const int stream : llvm::seq(variant.streams))
-          visit(first + streamWidth * stream, variant.lanes);
+        for (const int piece : llvm::seq(pieces))
+          body(first + pieceWidth * piece, lanes);
       },
-      variant.streams == 1 ? kMaxUnrolled : 1);
+      pieces == 1 ? kMaxUnrolled : 1);
 
-  const Int done = streamWidth * variant.streams;
-  if (!variant.masksTail || variant.lanes == 1)
-    ir.loop(done, tile.width, 1, [&](Int index) { visit(index, 1); });
-  else
-    ir.loop(done, tile.width, variant.lanes, [&](Int first) {
-      visit(first, Lanes::first(ir, variant.lanes, tile.width - first));
-    });
+  const Int done = pieceWidth * pieces;
+  const auto stepBack = [&] {
+    ir.loop(done, tile.width, lanes,
+            [&](Int first) { body(min(first, tile.width - lanes), lanes); });
+  };
+  const auto stopShort = [&] {
+    if (!variant.masksTail || lanes == 1)
+      ir.loop(done, tile.width, 1, [&](Int index) { body(index, 1); });
+    else
+      ir.loop(done, tile.width, lanes, [&](Int first) {
+        body(first, Lanes::first(ir, lanes, tile.width - first));
+      });
+  };
+  ir.when(Bool(variant.stepsBack) & (tile.width >= lanes), stepBack, stopShort);
 }
 
 void SweepEmitter::run(Point &point) {
@@ -166,29 +175,54 @@ void SweepEmitter::sweepPacked(const Tile &tile) {
 void SweepEmitter::sweepRows(const Tile &tile) {
   Point outer = tile.point;
   outer.hoist();
+  const auto across = [&](const Point &row, Int first, const Lanes &lanes) {
+    return row.across(tiling.laneAxis, tile.firstLane + first, lanes);
+  };
   if (!strips.empty())
-    forEachVector(tile, outer, [&](Point point, Int first) {
+    forEachVector(tile, 1, [&](Int first, const Lanes &lanes) {
+      Point point = across(outer, first, lanes);
       for (const auto [value, strip] : llvm::zip_equal(tiling.hoisted, strips))
-        strip.store(ir, first, point.lanes().count, point.emit(value));
+        strip.store(ir, first, lanes.count, point.emit(value));
     });
 
   const Int prefetch =
       variant.streams > 1 ? variant.streamPrefetch : variant.linearPrefetch;
   const AxisSet rowSet = tiling.rowAxis < 0 ? 0 : setOf(tiling.rowAxis);
-  ir.loop(0, tile.rows, 1, [&](Int index) {
+  const auto rowAt = [&](Int index) {
     Point row =
         rowSet ? outer.at(tiling.rowAxis, tile.firstRow + index) : outer;
     if (rowSet && variant.lanes > 1)
       outer.prefetchGathers(tiling.rowAxis, tile.firstRow + index,
                             tile.firstLane, tile.width);
     row.hoist();
-    row.prefetching(prefetch, rowSet);
-    forEachVector(tile, row, [&](Point point, Int first) {
-      for (const auto [value, strip] : llvm::zip_equal(tiling.hoisted, strips))
-        point.bind(value, strip.load(ir, first, point.lanes().count));
-      run(point);
+    return row.prefetching(prefetch, rowSet);
+  };
+  // Streams are far-apart rows, or else pieces of the only one.
+  const int pieces = rowSet ? 1 : variant.streams;
+  const auto sweepTogether = [&](ArrayRef<Point> rows) {
+    forEachVector(tile, pieces, [&](Int first, const Lanes &lanes) {
+      SmallVector<Value> held;
+      for (const Buffer &strip : strips)
+        held.push_back(strip.load(ir, first, lanes.count));
+      for (const Point &row : rows) {
+        Point point = across(row, first, lanes);
+        for (const auto [value, known] : llvm::zip_equal(tiling.hoisted, held))
+          point.bind(value, known);
+        run(point);
+      }
     });
+  };
+  const Int spacing =
+      rowSet && variant.streams > 1 ? tile.rows / variant.streams : 0;
+  ir.loop(0, spacing, 1, [&](Int index) {
+    std::vector<Point> rows;
+    rows.reserve(variant.streams);
+    for (const int stream : llvm::seq(variant.streams))
+      rows.push_back(rowAt(index + spacing * stream));
+    sweepTogether(rows);
   });
+  ir.loop(spacing * variant.streams, tile.rows, 1,
+          [&](Int index) { sweepTogether(rowAt(index)); });
 }
 
 void SweepEmitter::finish(Value failed) {

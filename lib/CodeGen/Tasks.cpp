@@ -10,7 +10,7 @@ using namespace mlir;
 
 namespace summa::codegen {
 
-Value capture(Ir &ir, LLVM::LLVMFuncOp task) {
+Closure capture(Ir &ir, LLVM::LLVMFuncOp task) {
   llvm::MapVector<Value, SmallVector<OpOperand *>> uses;
   task.walk([&](Operation *op) {
     for (OpOperand &use : op->getOpOperands())
@@ -36,7 +36,7 @@ Value capture(Ir &ir, LLVM::LLVMFuncOp task) {
       operand->set(inner);
     place += kSlotBytes;
   }
-  return closure;
+  return {closure, place};
 }
 
 /// `task` takes an i64 index, and a SummaTask a size_t.
@@ -62,7 +62,7 @@ void emitTasks(const Host &host, Int count, Bool isParallel,
         body(count.is(1) ? 0 : Int(ir, arguments[1]));
         return Value();
       });
-  const Value closure = capture(ir, task);
+  const Value closure = capture(ir, task).pointer;
 
   const Value hook = ir.read(pointer, host.context, layout.parallelFor);
   Bool isWorthwhile = isParallel & (count > 1);

@@ -7,9 +7,14 @@
 
 namespace summa::codegen {
 
+struct Closure {
+  Value pointer;
+  int64_t bytes;
+};
+
 /// Makes `task` read what it uses from outside out of its first argument, and
 /// returns a closure on the stack that holds all of that.
-Value capture(Ir &ir, mlir::LLVM::LLVMFuncOp task);
+Closure capture(Ir &ir, mlir::LLVM::LLVMFuncOp task);
 
 /// Runs the body for each index below `count`: through the context's hook if
 /// there is one and `isParallel` holds, else in a loop. The body goes into a

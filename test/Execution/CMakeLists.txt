@@ -34,6 +34,7 @@ summa_executable(summa-execution-tests
   RoundingTest.cpp
   SmallAxesTest.cpp
   SnpuTest.cpp
+  StreamsTest.cpp
   TranscendentalsTest.cpp
   LINK SummaTestPrograms SummaToLinalg)
 set_source_files_properties(LinalgBackend.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -10,7 +10,6 @@
 #include "Dialect/Kernel/IR/KernelOps.h"
 #include "Runtime/GpuAbi.h"
 
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -85,10 +84,7 @@ void Queue::define(Int owner, Bool isWanted, Int blocks,
           run();
         return Value();
       });
-  const Value closure = capture(ir, kernel);
-  const int64_t bytes =
-      kWord * *getConstantIntValue(
-                  closure.getDefiningOp<LLVM::AllocaOp>().getArraySize());
+  const auto [closure, bytes] = capture(ir, kernel);
   const int64_t parameterBytes =
       firstPending ? std::max(bytes, kParameterBytes) : bytes;
   module.mostParameterBytes =
