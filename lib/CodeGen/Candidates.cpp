@@ -173,7 +173,7 @@ Variant Scheduler::sweep() const {
                     [](const auto &axis) { return !axis.isReduced; });
   variant.lanes = isScalar(*laneAxis) ? 1 : narrowTo(kept.back());
   variant.strip = kStripBytes / shape.laneBytes;
-  // Only a single long row can be cut into streams, and only reading gains.
+  // Only a single long row is read as streams, and only for a fold.
   if (kept.size() > 1 || shape.partialBytes == 0)
     variant.streams = 1;
   const bool isStrided = shape.axes.back().isReduced;
@@ -192,8 +192,7 @@ Variant Scheduler::fill() const {
   if (variant.lanes == lanes && 2 * shape.narrowestBytes <= shape.laneBytes &&
       width.value_or(kUnbounded) >= int64_t{2} * lanes)
     variant.lanes *= 2;
-  if (variant.streamFrom)
-    variant.streamFrom = kStreamedFillBytes;
+  variant.streamFillFrom = kStreamedFillBytes;
   return variant;
 }
 

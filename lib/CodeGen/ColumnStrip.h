@@ -1,10 +1,10 @@
 //===- ColumnStrip.h - The accumulators of a tile's columns -----*- C++ -*-===//
 //
 // A pass folds a few rows into the strip: one from each of several far-apart
-// streams in a large tile, and adjacent ones in a small tile. Only the rows
-// that are left over take masks. A short segment is masked throughout, so that
-// it costs one pass and no missed branch. A packed vector holds several rows,
-// and its lanes are sorted into columns once, at the end.
+// streams in a large tile, and adjacent ones in a small tile. Only the last
+// pass masks rows that lie beyond the tile. In a short segment every pass does,
+// so that it costs no missed branch. A packed vector holds several rows, and
+// its lanes are sorted into columns once, at the end.
 //
 //===----------------------------------------------------------------------===//
 

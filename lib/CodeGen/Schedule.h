@@ -131,11 +131,11 @@ struct Variant {
   /// dense tiles too, but only for those of so many points, or of very few
   /// rows.
   std::optional<int64_t> shortPoints;
-  /// Sweeps: the end of a row is one masked vector, not a loop of scalars.
-  bool masksTail = true;
   /// Sweeps: where a row has a whole vector, its end is one that overlaps the
   /// one before.
   bool stepsBack = false;
+  /// Sweeps: any other end is a masked vector, not a loop of scalars.
+  bool masksTail = true;
   /// The fewest reduced points in a piece of a split; nothing for no split.
   std::optional<int64_t> minChunk;
   /// How far ahead to prefetch in each of several streams, in the rows of a
@@ -145,6 +145,8 @@ struct Variant {
   int64_t minTask = 1, maxTask = 1, minParallel = 0;
   /// Sweeps: stores bypass the cache from this many bytes of output.
   std::optional<int64_t> streamFrom;
+  /// Fills: from so many instead, where a tile has a row for each stream.
+  std::optional<int64_t> streamFillFrom;
 
   int accumulatorLanes() const { return lanes / group; }
 };

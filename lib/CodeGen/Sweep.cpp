@@ -76,11 +76,18 @@ Bool SweepEmitter::shouldStream() const {
   // Packed vectors overlap or are masked, unless a long tile fills them.
   if (variant.packs && frame.kernel.isRagged())
     return false;
+  Bool hasRows = true;
+  if (tiling.rowAxis >= 0)
+    hasRows = frame.extent(tiling.rowAxis) / variant.streams >=
+              (frame.kernel.isRagged() ? frame.extent(kSegmentAxis) : 1);
+  const Int least =
+      choose(hasRows, variant.streamFillFrom.value_or(*variant.streamFrom),
+             *variant.streamFrom);
   Bool isWorthwhile = true;
   for (StoreOp store : frame.kernel.stores) {
     const Buffer &buffer = frame.host.buffers.at(store.getBuffer());
-    isWorthwhile = isWorthwhile & (buffer.count >=
-                                   *variant.streamFrom / buffer.elementBytes());
+    isWorthwhile =
+        isWorthwhile & (buffer.count >= least / buffer.elementBytes());
     if (tiling.rowAxis < 0)
       continue;
     Int run = tiling.width;
@@ -212,8 +219,10 @@ void SweepEmitter::sweepRows(const Tile &tile) {
       }
     });
   };
-  const Int spacing =
-      rowSet && variant.streams > 1 ? tile.rows / variant.streams : 0;
+  // Stores past the cache wait for no line, and must complete one at a time.
+  const Int spacing = rowSet && variant.streams > 1
+                          ? choose(streams, 0, tile.rows / variant.streams)
+                          : 0;
   ir.loop(0, spacing, 1, [&](Int index) {
     std::vector<Point> rows;
     rows.reserve(variant.streams);

@@ -114,9 +114,11 @@ void Tiling::cutStrips() {
   } else {
     // Only what is kept for each lane limits a strip; a task limits the rest.
     const bool keepsLanes = variant.form == Form::Columns || !hoisted.empty();
-    strips = max(ceilDiv(width, keepsLanes ? variant.strip
-                                           : max(taskPoints, variant.strip)),
-                 1);
+    // A tile needs a row for each stream.
+    const Int share = rowAxis < 0 ? taskPoints : taskPoints / variant.streams;
+    strips = max(
+        ceilDiv(width, keepsLanes ? variant.strip : max(share, variant.strip)),
+        1);
   }
   stripWidth = max(width / strips, 1);
 }
