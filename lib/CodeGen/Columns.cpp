@@ -26,9 +26,8 @@ Int packOf(const Frame &frame, const Tiling &tiling) {
   if (width.isStatic() || frame.ir.machine.permutes(frame.variant.lanes))
     return fitting;
   // Sorting lanes by a dynamic width goes through memory; few rows cannot pay.
-  const Int segments = frame.kernel.isRagged() ? frame.extent(kSegmentAxis) : 1;
   return choose(frame.count(frame.kernel.reduced) >=
-                    segments * frame.variant.streams * 2,
+                    frame.segments() * frame.variant.streams * 2,
                 fitting, 1);
 }
 

@@ -21,6 +21,8 @@ struct Frame {
   Int count(ArrayRef<int> axes) const;
   /// Whether the extents lie within the bounds of the variant.
   Bool suitsVariant() const;
+  /// A dense space is one segment.
+  Int segments() const { return kernel.isRagged() ? extent(kSegmentAxis) : 1; }
   /// The row at which a segment starts.
   Int offset(Int segment) const;
   /// The last segment of which `holds` is true, given that it is true of the

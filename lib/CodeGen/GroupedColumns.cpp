@@ -31,7 +31,6 @@ Int rowsPerStep(const Frame &frame, const Tiling &tiling) {
     return 1;
   const Int width = frame.extent(tiling.laneAxis);
   const Int rows = frame.extent(tiling.rowAxis);
-  const Int segments = frame.kernel.isRagged() ? frame.extent(kSegmentAxis) : 1;
   Int pack = 1;
   for (int64_t count = 2; count <= variant.lanes; count *= 2) {
     const Int span = width * count;
@@ -40,7 +39,7 @@ Int rowsPerStep(const Frame &frame, const Tiling &tiling) {
     const Bool isFirst = width * (count / 2) % variant.lanes != 0;
     const Bool fits = span <= variant.strip;
     const Int steps = choose(fills, kLeastFilledSteps, kLeastAlignedSteps);
-    const Bool pays = rows >= segments * steps * count;
+    const Bool pays = rows >= frame.segments() * steps * count;
     pack = choose(pays & (fills | (endsWhole & isFirst & fits)), count, pack);
   }
   return pack;

@@ -78,8 +78,8 @@ Bool SweepEmitter::shouldStream() const {
     return false;
   Bool hasRows = true;
   if (tiling.rowAxis >= 0)
-    hasRows = frame.extent(tiling.rowAxis) / variant.streams >=
-              (frame.kernel.isRagged() ? frame.extent(kSegmentAxis) : 1);
+    hasRows =
+        frame.extent(tiling.rowAxis) / variant.streams >= frame.segments();
   const Int least =
       choose(hasRows, variant.streamFillFrom.value_or(*variant.streamFrom),
              *variant.streamFrom);

@@ -44,7 +44,7 @@ protected:
 
   /// A slow back end tries fewer counts. Being odd, a step still gives each
   /// remainder of a power of two.
-  static int64_t step() { return GetParam().affordable(2, 2) == 2 ? 1 : 5; }
+  static int64_t step() { return GetParam().slow && !runsLongTests() ? 5 : 1; }
 };
 
 TEST_P(Streams, ColumnsOfEveryLength) {
