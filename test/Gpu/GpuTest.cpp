@@ -99,6 +99,14 @@ TEST_P(Gpu, GradientsOfLongSegmentsGoToWindows) {
 }
 
 /// The back end refuses a kernel that spills.
+TEST_P(Gpu, PoolsOfOddWidthsHaveTheRegistersForTheirLastVector) {
+  for (const auto &[length, width] : {std::pair(27, 7), {1500, 11}, {1500, 75}})
+    check(singleOp("summa.sequence_pool SUM",
+                   {data(F32, {int64_t{3} * length, width}),
+                    offsets({length, length, length})},
+                   "", filled(F32, {3, width}, 0), /*dynamic=*/false));
+}
+
 TEST_P(Gpu, PoolsWithWorkAtEachRowHaveTheRegistersForIt) {
   for (const int64_t width : {11, 16}) {
     Builder builder;

@@ -22,6 +22,10 @@ constexpr int kRaggedThreads = 128;
 /// Left alone, a plain pool takes 90 registers where 72 serve. With any more
 /// work at each point, even a lookup, 72 are too few.
 constexpr int kPlainPoolBlocks = 7;
+/// Nor do they serve a row that ends in part of a vector, unless it is narrow
+/// and there are enough rows that the pool has code for a split.
+constexpr int64_t kMaxPlainOddWidth = 16;
+constexpr int64_t kLeastPlainOddRows = 4096;
 
 constexpr int64_t kMaxLanes = 8;
 /// Where the width is known not to be a multiple of the lanes.
@@ -130,8 +134,13 @@ Schedule chooseSchedule(const Shape &shape) {
   const int64_t bytes =
       shape.isRagged ? kRaggedBytesInFlight : kDenseBytesInFlight;
   const bool isOdd = width && *width % lanes != 0;
+  const bool hasRoom =
+      !isOdd ||
+      (*width <= kMaxPlainOddWidth &&
+       shape.reducedCount.value_or(kLeastPlainOddRows) >= kLeastPlainOddRows);
   const bool isPlainPool = shape.isRagged && width && shape.isContiguous &&
-                           shape.elementBytes == 4 && shape.foldsOneLoad;
+                           shape.elementBytes == 4 && shape.foldsOneLoad &&
+                           hasRoom;
   return {.form = form,
           .threads = shape.isRagged ? kRaggedThreads : kDenseThreads,
           .lanes = static_cast<int>(lanes),
