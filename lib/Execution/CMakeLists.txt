@@ -1,5 +1,6 @@
 summa_library(SummaExecution
   Compare.cpp
+  MemoryLimit.cpp
   Placement.cpp
   PortJson.cpp
   Print.cpp

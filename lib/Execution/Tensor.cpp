@@ -3,6 +3,7 @@
 #include "Execution/Tensor.h"
 
 #include "Execution/HalfFloat.h"
+#include "Execution/MemoryLimit.h"
 #include "Support/Error.h"
 #include "Support/Quantized.h"
 
@@ -14,7 +15,6 @@
 #include <cstring>
 #include <limits>
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
 
 using namespace summa;
 
@@ -142,18 +142,6 @@ std::optional<int64_t> summa::countElements(llvm::ArrayRef<int64_t> shape) {
   return count;
 }
 
-/// Physical memory plus swap. Linux may grant more and kill the process when
-/// it is touched, and AddressSanitizer aborts where malloc would fail.
-static uint64_t totalMemory() {
-  static const uint64_t total = [] {
-    struct sysinfo info = {};
-    if (sysinfo(&info) != 0)
-      return std::numeric_limits<uint64_t>::max();
-    return (uint64_t{info.totalram} + info.totalswap) * info.mem_unit;
-  }();
-  return total;
-}
-
 /// What all tensors take together, since Linux judges each request alone.
 static std::atomic<uint64_t> heldBytes = 0;
 
@@ -186,14 +174,17 @@ llvm::Expected<Tensor> Tensor::allocate(ElementType type,
   if (!bytes)
     return refuse("its size overflows 64 bits");
   const uint64_t size = *bytes;
-  if (size > totalMemory())
-    return refuse("it needs " + llvm::Twine(size) +
-                  " bytes, and this machine's memory is " +
-                  llvm::Twine(totalMemory()) + " bytes");
-  if (const uint64_t held = heldBytes; held + size > totalMemory())
+  // Linux may grant more and kill the process when it is touched, and
+  // AddressSanitizer aborts where malloc would fail.
+  static const MemoryLimit limit = findMemoryLimit();
+  if (size > limit.bytes)
+    return refuse("it needs " + llvm::Twine(size) + " bytes, and this " +
+                  limit.owner + "'s memory is " + llvm::Twine(limit.bytes) +
+                  " bytes");
+  if (const uint64_t held = heldBytes; held + size > limit.bytes)
     return refuse("it needs " + llvm::Twine(size) +
                   " bytes, and other tensors hold " + llvm::Twine(held) +
-                  " of this machine's " + llvm::Twine(totalMemory()));
+                  " of this " + limit.owner + "'s " + llvm::Twine(limit.bytes));
   std::byte *memory = allocateBytes(size);
   if (!memory)
     return refuse("out of memory for " + llvm::Twine(size) + " bytes");

@@ -4,6 +4,7 @@ add_test(NAME dialects COMMAND summa-dialect-tests --gtest_brief=1)
 summa_executable(summa-tensor-tests
   CompareTest.cpp
   HalfFloatTest.cpp
+  MemoryLimitTest.cpp
   NpyTest.cpp
   PrintTest.cpp
   LINK GTest::gtest_main SummaTensorIO)
