@@ -188,9 +188,8 @@ static std::string adviseConversion(const Tensor &tensor, ElementType type,
   // A compiled file knows a quantized type only by its storage.
   if (isFloat(tensor.type()) && llvm::is_contained({I8, U8, I16}, type))
     return llvm::formatv(
-        "; a quantized {0} holds integers, so for one quantize "
-        "the data first: round(x / scale) + zero point, "
-        "clamped to {1}",
+        "; give integers, and if the {0} is quantized, compute them as "
+        "round(x / scale) + zero point, clamped to {1}",
         role, toString(type));
   if (!holdsValues(type, tensor))
     return "";
