@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from onnx_export import Exporter
 from onnx_tools import OnnxTools
@@ -7,11 +5,8 @@ from paddle_tools import PaddleTools
 from program import Summa
 from tosa_program import Tools
 
-ROOT = Path(__file__).resolve().parents[2]
-
 
 def pytest_addoption(parser):
-    parser.addoption("--build-dir", type=Path, default=ROOT / "build", help="Summa's build folder")
     parser.addoption("--target", default="cpu", help="the target of summa-run")
 
 

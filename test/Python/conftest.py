@@ -15,7 +15,7 @@ PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--quiet"]
 
 @pytest.fixture(scope="session")
 def build(pytestconfig):
-    return pytestconfig.getoption("build_dir", ROOT / "build")
+    return pytestconfig.getoption("build_dir")
 
 
 @pytest.fixture(scope="session")
