@@ -52,15 +52,29 @@ Value Accumulators::identity(const State &state) const {
   return identityOf(ir, state.combiner, withLanes(state.value.element, lanes));
 }
 
-void Accumulators::forEachSlot(Int slots,
-                               function_ref<void(const State &, Int)> body) {
+void Accumulators::forEachSlot(const Slots &slots, SlotBody body) {
   ir.loop(
-      0, slots, 1,
+      0, slots.count, 1,
       [&](Int slot) {
         for (const State &state : states)
-          body(state, slot * lanes);
+          body(state, (slots.first + slot) * lanes);
       },
       unroll);
+}
+
+bool Accumulators::hasTotals() const {
+  return llvm::any_of(states,
+                      [](const State &state) { return state.total.data; });
+}
+
+void Accumulators::forEachTotal(const Slots &slots, Bool wanted,
+                                SlotBody body) {
+  ir.when(wanted & hasTotals(), [&] {
+    forEachSlot(slots, [&](const State &state, Int index) {
+      if (state.total.data)
+        body(state, index);
+    });
+  });
 }
 
 void Accumulators::clear(const State &state, Int index) {
@@ -69,50 +83,60 @@ void Accumulators::clear(const State &state, Int index) {
     state.row.store(ir, index, lanes, ir.zero(state.row.element));
 }
 
-/// One step of Kahan's summation.
-void Accumulators::flush(const State &state, Int index) {
-  const Value before = state.total.load(ir, index, lanes);
-  const Value run = state.value.load(ir, index, lanes);
-  const Value addend =
-      ir.make<arith::AddFOp>(run, state.correction.load(ir, index, lanes));
-  const Value after = ir.make<arith::AddFOp>(before, addend);
-  const Value lost =
-      ir.make<arith::SubFOp>(addend, ir.make<arith::SubFOp>(after, before));
-  // Beside an infinite total the correction would be NaN.
-  const Value size = ir.make<math::AbsFOp>(lost);
-  const Value isFinite = ir.compare(arith::CmpFPredicate::OLT, size,
-                                    ir.real(lost.getType(), HUGE_VAL));
-  const Value zero = identity(state);
-  state.total.store(ir, index, lanes, after);
-  state.correction.store(ir, index, lanes, ir.select(isFinite, lost, zero));
-  state.value.store(ir, index, lanes, zero);
-}
-
-void Accumulators::fold(Int slots, Int majors, Int steps,
-                        std::optional<int> run,
-                        function_ref<void(Int, Int, Int)> body) {
+void Accumulators::clear(const Slots &slots) {
   forEachSlot(slots,
               [&](const State &state, Int index) { clear(state, index); });
-  if (!run || llvm::none_of(states, [](const State &state) {
-        return state.total.data;
-      })) {
+}
+
+void Accumulators::clearTotals(const Slots &slots, Bool wanted) {
+  forEachTotal(slots, wanted, [&](const State &state, Int index) {
+    state.total.store(ir, index, lanes, identity(state));
+    state.correction.store(ir, index, lanes, identity(state));
+  });
+}
+
+/// One step of Kahan's summation.
+void Accumulators::flush(const Slots &slots, Bool wanted) {
+  forEachTotal(slots, wanted, [&](const State &state, Int index) {
+    const Value before = state.total.load(ir, index, lanes);
+    const Value run = state.value.load(ir, index, lanes);
+    const Value addend =
+        ir.make<arith::AddFOp>(run, state.correction.load(ir, index, lanes));
+    const Value after = ir.make<arith::AddFOp>(before, addend);
+    const Value lost =
+        ir.make<arith::SubFOp>(addend, ir.make<arith::SubFOp>(after, before));
+    // Beside an infinite total the correction would be NaN.
+    const Value size = ir.make<math::AbsFOp>(lost);
+    const Value isFinite = ir.compare(arith::CmpFPredicate::OLT, size,
+                                      ir.real(lost.getType(), HUGE_VAL));
+    const Value zero = identity(state);
+    state.total.store(ir, index, lanes, after);
+    state.correction.store(ir, index, lanes, ir.select(isFinite, lost, zero));
+    state.value.store(ir, index, lanes, zero);
+  });
+}
+
+void Accumulators::takeTotals(const Slots &slots, Bool wanted) {
+  forEachTotal(slots, wanted, [&](const State &state, Int index) {
+    const Value total = state.total.load(ir, index, lanes);
+    state.value.store(
+        ir, index, lanes,
+        ir.make<arith::AddFOp>(total, state.correction.load(ir, index, lanes)));
+  });
+}
+
+void Accumulators::fold(Int count, Int majors, Int steps,
+                        std::optional<int> run,
+                        function_ref<void(Int, Int, Int)> body) {
+  const Slots slots{count};
+  clear(slots);
+  if (!run || !hasTotals()) {
     ir.loop(0, majors, 1, [&](Int major) { body(major, 0, steps); });
     return;
   }
 
   const Bool isLong = majors * steps > *run;
-  const auto ifLong = [&](function_ref<void(const State &, Int)> action) {
-    ir.when(isLong, [&] {
-      forEachSlot(slots, [&](const State &state, Int index) {
-        if (state.total.data)
-          action(state, index);
-      });
-    });
-  };
-  ifLong([&](const State &state, Int index) {
-    state.total.store(ir, index, lanes, identity(state));
-    state.correction.store(ir, index, lanes, identity(state));
-  });
+  clearTotals(slots, isLong);
   const Int majorsPerRun = majors.is(1) ? 1 : max(*run / max(steps, 1), 1);
   ir.loop(0, majors, majorsPerRun, [&](Int firstMajor) {
     const Int endMajor = min(firstMajor + majorsPerRun, majors);
@@ -120,15 +144,10 @@ void Accumulators::fold(Int slots, Int majors, Int steps,
       const Int end = min(first + *run, steps);
       ir.loop(firstMajor, endMajor, 1,
               [&](Int major) { body(major, first, end); });
-      ifLong([&](const State &state, Int index) { flush(state, index); });
+      flush(slots, isLong);
     });
   });
-  ifLong([&](const State &state, Int index) {
-    const Value total = state.total.load(ir, index, lanes);
-    state.value.store(
-        ir, index, lanes,
-        ir.make<arith::AddFOp>(total, state.correction.load(ir, index, lanes)));
-  });
+  takeTotals(slots, isLong);
 }
 
 void Accumulators::hold(int64_t slots, function_ref<void()> body) {
@@ -153,10 +172,16 @@ void Accumulators::hold(int64_t slots, function_ref<void()> body) {
 void Accumulators::keepWhere(Value isKept, const State &state, Int index,
                              const Partial &candidate) {
   for (const auto &[buffer, value] : {std::pair(state.value, candidate.value),
-                                      std::pair(state.row, candidate.row)})
-    if (buffer.data)
-      buffer.store(ir, index, lanes,
-                   ir.select(isKept, value, buffer.load(ir, index, lanes)));
+                                      std::pair(state.row, candidate.row)}) {
+    if (!buffer.data)
+      continue;
+    Value kept = ir.select(isKept, value, buffer.load(ir, index, lanes));
+    // LLVM would make this a masked store, which takes AMD's cores ten times as
+    // long.
+    if (ir.machine.masks(buffer.elementBytes()))
+      kept = ir.make<LLVM::FreezeOp>(kept);
+    buffer.store(ir, index, lanes, kept);
+  }
 }
 
 /// In a tree, so that a pass waits for the one before it only once.

@@ -20,6 +20,11 @@ using Partials = SmallVector<Partial, 2>;
 /// What each fold takes in at `point`, which is in `row`.
 Partials emitTerms(Point &point, Value row);
 
+/// Some adjacent slots.
+struct Slots {
+  Int count, first = 0;
+};
+
 /// `count` vectors, called slots, for each fold of a launch.
 class Accumulators {
 public:
@@ -33,11 +38,19 @@ public:
       : Accumulators(frame, lanes, count, frame.ir.getI32Type(), unroll, true) {
   }
 
-  /// Folds `majors` x `steps` steps into the first `slots` slots. The body
+  /// Folds `majors` x `steps` steps into the first `count` slots. The body
   /// takes the steps [first, end) of one major, and adds to each slot once per
   /// step. After `run` additions, if given, sums move to compensated totals.
-  void fold(Int slots, Int majors, Int steps, std::optional<int> run,
+  void fold(Int count, Int majors, Int steps, std::optional<int> run,
             function_ref<void(Int major, Int first, Int end)> body);
+  /// The parts of `fold`, for slots whose runs end at different times. The last
+  /// three act only if `wanted`, and only on the sums that have totals.
+  bool hasTotals() const;
+  void clear(const Slots &slots);
+  void clearTotals(const Slots &slots, Bool wanted);
+  void flush(const Slots &slots, Bool wanted);
+  void takeTotals(const Slots &slots, Bool wanted);
+
   /// Runs the body with the first `slots` slots in registers. All that it adds
   /// counts as one addition.
   void hold(int64_t slots, function_ref<void()> body);
@@ -63,10 +76,11 @@ private:
 
   Accumulators(const Frame &frame, int lanes, int64_t count, Type rowType,
                int64_t unroll, bool isForTile);
-  void forEachSlot(Int slots, function_ref<void(const State &, Int)> body);
+  using SlotBody = function_ref<void(const State &, Int index)>;
+  void forEachSlot(const Slots &slots, SlotBody body);
+  void forEachTotal(const Slots &slots, Bool wanted, SlotBody body);
   Value identity(const State &state) const;
   void clear(const State &state, Int index);
-  void flush(const State &state, Int index);
   void keepWhere(Value isKept, const State &state, Int index,
                  const Partial &candidate);
 

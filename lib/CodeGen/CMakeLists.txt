@@ -13,6 +13,7 @@ summa_library(SummaCodeGen
   GroupedColumns.cpp
   Host.cpp
   Int.cpp
+  InterleavedTiles.cpp
   Ir.cpp
   Kernel.cpp
   LaneUse.cpp

@@ -44,6 +44,14 @@ constexpr int64_t kSpreadBytes = 8 * kKiB;
 constexpr int64_t kHeldSpreadBytes = 512 * kKiB;
 /// A tile so small has been prefetched whole, and may be read in any order.
 constexpr int64_t kShortTileBytes = 4 * kKiB;
+/// Several segments are read side by side where the input is too large for the
+/// last cache, in which the stores to their accumulators would not pay.
+constexpr int64_t kInterleavedInputBytes = 64 * kMiB;
+constexpr int kInterleavedStreams = 3;
+/// Shorter segments would keep the streams together for a row or two, and those
+/// of wider rows are long enough to be several streams themselves.
+constexpr int64_t kLeastInterleavedRows = 8;
+constexpr int64_t kMaxInterleavedRowBytes = kKiB;
 /// So many independent additions keep the adders busy.
 constexpr int kChains = 4;
 /// Most short segments end within so many rows, where no branch can miss. One
@@ -98,6 +106,7 @@ private:
   void foldShortInBlocks(Variant &variant) const;
   Variant stripColumns() const;
   Variant wideColumns() const;
+  Variants interleavedColumns() const;
   Variants columns() const;
   /// Nothing where no fold is long enough for two chunks.
   std::optional<int64_t> chunkOf(int64_t points) const;
@@ -439,7 +448,30 @@ Variant Scheduler::wideColumns() const {
   return variant;
 }
 
-Variants Scheduler::columns() const { return {narrowColumns(), wideColumns()}; }
+Variants Scheduler::interleavedColumns() const {
+  Variant variant = anyColumns(/*holdsRow=*/false, /*unroll=*/1);
+  // Narrower elements have too few bytes for each store to an accumulator.
+  if (!shape.isRagged || !shape.isFlat || rank != 3 || !variant.minChunk ||
+      machine.streams == 1 || shape.narrowestBytes < 4)
+    return {};
+  variant.interleaves = true;
+  variant.streams = kInterleavedStreams;
+  if (variant.spreadFrom)
+    variant.strip =
+        std::min(variant.strip, kMaxInterleavedRowBytes / shape.narrowestBytes);
+  variant.bounds = {
+      lastAxes(1, lanes, variant.strip),
+      lastAxes(2, kInterleavedInputBytes / shape.pointBytes, kUnbounded),
+      {1, 2, kLeastInterleavedRows, kUnbounded, /*isPerSegment=*/true}};
+  return {variant};
+}
+
+Variants Scheduler::columns() const {
+  Variants variants = {narrowColumns()};
+  variants.append(interleavedColumns());
+  variants.push_back(wideColumns());
+  return variants;
+}
 
 Variants Scheduler::candidates() const {
   Variants variants;

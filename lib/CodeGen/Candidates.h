@@ -5,12 +5,7 @@
 
 #include "CodeGen/Schedule.h"
 
-#include <limits>
-
 namespace summa::codegen {
-
-/// The `most` of a bound that has none.
-inline constexpr int64_t kUnbounded = std::numeric_limits<int64_t>::max();
 
 /// The product of the reduced extents, if it is known.
 std::optional<int64_t> reducedCount(const KernelShape &shape);

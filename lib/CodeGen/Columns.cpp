@@ -8,6 +8,7 @@
 #include "CodeGen/Cells.h"
 #include "CodeGen/ColumnStrip.h"
 #include "CodeGen/Forms.h"
+#include "CodeGen/InterleavedTiles.h"
 
 using namespace mlir;
 
@@ -91,7 +92,7 @@ void foldTile(const Frame &frame, const Tiling &tiling, const Tile &tile,
 
 /// Each column of the tile is a result.
 void emitKeptColumns(const Frame &frame, const Tiling &tiling,
-                     const Finisher &finisher, const Tile &tile, Int pack) {
+                     const Finisher &finisher, const Tile &tile, Drain drain) {
   Ir &ir = frame.ir;
   const Variant &variant = frame.variant;
   const int count = variant.isNarrow && tile.width.isStatic()
@@ -107,7 +108,7 @@ void emitKeptColumns(const Frame &frame, const Tiling &tiling,
   const Int firstRow = choose(tile.rows > 0, tile.firstRow, -1);
   Point outer = tile.point;
   outer.hoist(frame.kernel.stored);
-  foldTile(frame, tiling, tile, pack, [&](Int firstLane, Partials partials) {
+  drain([&](Int firstLane, Partials partials) {
     for (Partial &partial : partials) {
       partial.value = lowLanes(partial.value);
       if (!partial.row)
@@ -162,6 +163,13 @@ void prefetchFirstRows(const Frame &frame, const Tiling &tiling, Int task) {
 
 void emitColumns(const Frame &frame, const Tiling &tiling,
                  const Finisher &finisher, Int task) {
+  if (frame.variant.interleaves) {
+    foldInterleavedTiles(
+        frame, tiling, task, [&](const Tile &tile, Drain drain) {
+          emitKeptColumns(frame, tiling, finisher, tile, drain);
+        });
+    return;
+  }
   prefetchFirstRows(frame, tiling, task);
   const Int pack = packOf(frame, tiling);
   std::optional<CellFolder> folder;
@@ -171,7 +179,9 @@ void emitColumns(const Frame &frame, const Tiling &tiling,
     if (folder)
       emitColumnsOfCells(frame, tiling, finisher, tile, pack, *folder);
     else
-      emitKeptColumns(frame, tiling, finisher, tile, pack);
+      emitKeptColumns(frame, tiling, finisher, tile, [&](Sink sink) {
+        foldTile(frame, tiling, tile, pack, sink);
+      });
   });
 }
 

@@ -52,11 +52,14 @@ Bool Frame::suitsVariant() const {
   Bool suits = true;
   for (const Bound &bound : variant.bounds) {
     Int product = extent(bound.firstAxis);
-    // What is too large stays so, and cannot overflow.
+    // What is large enough, or too large, stays so and cannot overflow.
+    const int64_t cap = bound.most == kUnbounded ? bound.least : bound.most + 1;
     for (const int axis : llvm::seq(bound.firstAxis + 1, bound.endAxis)) {
-      const Int before = min(product, bound.most + 1);
-      product = before * min(extent(axis), bound.most + 1);
+      const Int before = min(product, cap);
+      product = before * min(extent(axis), cap);
     }
+    if (bound.isPerSegment)
+      product = product / max(segments(), 1);
     suits = suits & (product >= bound.least);
     suits = suits & (product <= bound.most);
   }

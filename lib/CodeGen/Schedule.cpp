@@ -12,6 +12,14 @@ namespace summa::codegen {
 
 /// Whether the bound holds, if the static extents settle that.
 static std::optional<bool> holds(const KernelShape &shape, const Bound &bound) {
+  if (bound.isPerSegment) {
+    const std::optional<int64_t> segments = shape.axes.front().extent;
+    const std::optional<int64_t> rows = shape.axes[bound.firstAxis].extent;
+    if (!segments || !rows)
+      return std::nullopt;
+    const int64_t mean = *rows / std::max<int64_t>(*segments, 1);
+    return mean >= bound.least && mean <= bound.most;
+  }
   uint64_t product = 1;
   bool isKnown = true;
   for (const int axis : llvm::seq(bound.firstAxis, bound.endAxis)) {
@@ -67,6 +75,7 @@ llvm::raw_ostream &operator<<(llvm::raw_ostream &os, const Variant &variant) {
   constexpr const char *kForms[] = {"rows", "short rows", "cells", "columns",
                                     "sweep"};
   os << (variant.packs ? "packed " : "")
+     << (variant.interleaves ? "interleaved " : "")
      << kForms[static_cast<int>(variant.form)] << ", " << variant.lanes
      << " lanes, " << variant.streams
      << (variant.streams == 1 ? " stream" : " streams");
@@ -81,6 +90,8 @@ llvm::raw_ostream &operator<<(llvm::raw_ostream &os, const Variant &variant) {
     llvm::interleave(
         llvm::seq(bound.firstAxis, bound.endAxis), os,
         [&](int axis) { os << "n" << axis; }, " * ");
+    if (bound.isPerSegment)
+      os << " / n0";
     if (bound.most == kUnbounded)
       os << " >= " << bound.least;
     else

@@ -81,10 +81,15 @@ constexpr int kCombineRun = 8;
 /// folds the next block while it still writes the last.
 constexpr int64_t kBlockPoints = 1024;
 
+/// The `most` of a bound that has none.
+constexpr int64_t kUnbounded = INT64_MAX;
+
 /// A range for the product of the extents of some adjacent axes.
 struct Bound {
   int firstAxis, endAxis;
   int64_t least, most;
+  /// The range is for the rows of a ragged space divided by its segments.
+  bool isPerSegment = false;
 };
 
 /// One way to run a launch.
@@ -122,6 +127,8 @@ struct Variant {
   /// Columns: those registers take one run, and a strip in memory gathers
   /// `kCombineRun` runs before they are compensated.
   bool gathersRuns = false;
+  /// Columns: each stream reads segments of its own.
+  bool interleaves = false;
   /// Columns: a tile of this many points is read as several streams, and a
   /// smaller one in order. Nothing for always in order.
   std::optional<int64_t> spreadFrom;

@@ -240,8 +240,8 @@ void Tiling::forEachTile(Int task,
 // Ragged spaces
 //
 // A segment is cut into chunks from its start. A chunk's *key* is its first row
-// plus its segment, and a task runs the chunks in one window of keys, so tasks
-// are balanced however skewed or empty the segments are.
+// plus its segment, and a task runs the chunks in one window of keys, or in one
+// for each stream. So tasks are balanced however skewed or empty segments are.
 //
 // In any window of rows as long as a chunk, two chunks of split segments start
 // at most: a later chunk of one, and the first of another. So two slots for
@@ -251,8 +251,9 @@ void Tiling::forEachTile(Int task,
 void Tiling::cutRagged() {
   const Variant &variant = frame.variant;
   const Int rows = frame.extent(kRaggedAxis);
-  perTask = max(taskPoints / stripWidth, 1);
-  tasks = ceilDiv(rows + frame.extent(kSegmentAxis), perTask) *
+  const int windows = variant.interleaves ? variant.streams : 1;
+  perTask = max(taskPoints / stripWidth / windows, 1);
+  tasks = ceilDiv(rows + frame.extent(kSegmentAxis), perTask * windows) *
           frame.count(outerAxes) * strips;
   if (variant.form == Form::Sweep) {
     rowCut.size = perTask;
@@ -264,34 +265,55 @@ void Tiling::cutRagged() {
   }
 }
 
-void Tiling::forEachRaggedTile(Int window, const Tile &inner,
-                               function_ref<void(const Tile &)> body) const {
-  const Int chunk = rowCut.size;
+Tiling::Place Tiling::firstIn(Int window) const {
   const Int firstKey = window * perTask;
-  const Int endKey = min(firstKey + perTask, frame.extent(kRaggedAxis) +
-                                                 frame.extent(kSegmentAxis));
-  // This segment's first chunks, or all of them, may belong to earlier tasks.
+  // This segment's first chunks, or all of them, may belong to earlier windows.
   const Int found = frame.findSegment(
       [&](Int segment) { return frame.offset(segment) + segment <= firstKey; });
-  const Int foundStart = frame.offset(found);
-  const Int foundEnd = frame.offset(found + 1);
-  const Int taken = roundUp(firstKey - (foundStart + found), chunk);
-  const Bool isAllTaken = (taken > 0) & (foundStart + taken >= foundEnd);
-  const Variable nextSegment(ir, choose(isAllTaken, found + 1, found));
-  const Variable nextRow(ir, min(foundStart + taken, foundEnd));
+  const Int start = frame.offset(found);
+  const Int end = frame.offset(found + 1);
+  const Int taken = roundUp(firstKey - (start + found), rowCut.size);
+  const Bool isAllTaken = (taken > 0) & (start + taken >= end);
+  return {choose(isAllTaken, found + 1, found), min(start + taken, end)};
+}
+
+Bool Tiling::isIn(const Place &place, Int window) const {
+  const Int keys = frame.extent(kRaggedAxis) + frame.extent(kSegmentAxis);
+  return place.row + place.segment < min((window + 1) * perTask, keys);
+}
+
+Tile Tiling::chunkAt(Tile inner, const Place &place) const {
+  const Int chunk = rowCut.size;
+  const Int start = frame.offset(place.segment);
+  const Int end = frame.offset(place.segment + 1);
+  inner.point = inner.point.at(kSegmentAxis, place.segment);
+  inner.firstRow = place.row;
+  inner.rows = min(chunk, end - place.row);
+  if (!slots.is(0)) {
+    inner.isChunk = end - start > chunk;
+    inner.slot = place.row / chunk * 2 + choose(place.row == start, 1, 0);
+  }
+  return inner;
+}
+
+Tiling::Place Tiling::after(const Place &place) const {
+  const Int end = frame.offset(place.segment + 1);
+  const Int next = place.row + rowCut.size;
+  return {choose(next < end, place.segment, place.segment + 1), min(next, end)};
+}
+
+void Tiling::forEachRaggedTile(Int window, const Tile &inner,
+                               function_ref<void(const Tile &)> body) const {
+  const Place first = firstIn(window);
+  const Variable nextSegment(ir, first.segment);
+  const Variable nextRow(ir, first.row);
 
   const auto isMine = [&](Int segment) {
-    return nextRow.get() + segment < endKey;
+    return isIn({segment, nextRow.get()}, window);
   };
-  const auto takeChunks = [&](Tile tile, Int segment, Int start, Int end) {
+  const auto takeChunks = [&](Int segment, Int end) {
     ir.repeat([&] {
-      tile.firstRow = nextRow.get();
-      tile.rows = min(chunk, end - tile.firstRow);
-      if (!slots.is(0)) {
-        tile.isChunk = end - start > chunk;
-        tile.slot =
-            tile.firstRow / chunk * 2 + choose(tile.firstRow == start, 1, 0);
-      }
+      const Tile tile = chunkAt(inner, {segment, nextRow.get()});
       body(tile);
       nextRow.set(tile.firstRow + tile.rows);
       const Bool hasMore = nextRow.get() < end;
@@ -303,20 +325,18 @@ void Tiling::forEachRaggedTile(Int window, const Tile &inner,
       const Int segment = nextSegment.get();
       const Int start = frame.offset(segment);
       const Int end = frame.offset(segment + 1);
-      Tile tile = inner;
-      tile.point = inner.point.at(kSegmentAxis, segment);
       ir.when(
           isShort(start, end),
           [&] {
-            body({.point = tile.point,
+            body({.point = inner.point.at(kSegmentAxis, segment),
                   .firstRow = start,
                   .rows = end - start,
-                  .firstLane = tile.firstLane,
-                  .width = tile.width,
+                  .firstLane = inner.firstLane,
+                  .width = inner.width,
                   .isShort = true});
             nextRow.set(end);
           },
-          [&] { takeChunks(tile, segment, start, end); });
+          [&] { takeChunks(segment, end); });
       nextSegment.set(segment + 1);
       return isMine(segment + 1);
     });

@@ -49,6 +49,19 @@ public:
                                       function_ref<Int(Int)> slotOf)>
                         body) const;
 
+  /// Where a tile of a ragged space starts.
+  struct Place {
+    Int segment, row;
+  };
+  /// The first place that is in a window of keys, or beyond it.
+  Place firstIn(Int window) const;
+  /// For a place that is not before the window.
+  Bool isIn(const Place &place, Int window) const;
+  /// `inner` with the segment and the rows of the tile at a place.
+  Tile chunkAt(Tile inner, const Place &place) const;
+  /// Where the next tile starts.
+  Place after(const Place &place) const;
+
   /// The reduced axes but the last.
   Axes majorAxes;
   /// The last reduced axis that is not in a cell. Where none is walked, the
@@ -104,7 +117,7 @@ private:
   Axes outerAxes;
   Int taskPoints;
   Cut majorCut, rowCut;
-  /// The tiles in a task; in a ragged space, its rows plus its segments.
+  /// The tiles in a task; in a ragged space, the keys in a window.
   Int perTask = 1;
 };
 

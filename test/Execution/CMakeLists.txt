@@ -22,6 +22,7 @@ summa_executable(summa-execution-tests
   GradientTest.cpp
   GraphCasesTest.cpp
   IntegerLanesTest.cpp
+  LargePoolsTest.cpp
   LinalgBackend.cpp
   LinalgTest.cpp
   Main.cpp

@@ -2,6 +2,8 @@
 
 #include "CodeGen/Schedule.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 #include <gtest/gtest.h>
 
 namespace summa::codegen {
@@ -149,6 +151,23 @@ TEST(Schedule, HoldsOnlyRowsThatFitAStrip) {
       EXPECT_TRUE(!variant.holdsRow || width <= variant.strip) << width;
     }
   }
+}
+
+TEST(Schedule, InterleavesLargePoolsOfSequencesThatAreNotShort) {
+  const auto variantsOf = [](Extent sequences, Extent rows, Extent width) {
+    KernelShape shape =
+        sumOf({{sequences, false}, {rows, true}, {width, false}});
+    shape.isRagged = true;
+    return llvm::map_to_vector(
+        chooseSchedule(shape, kAvx512),
+        [](const Variant &variant) { return variant.interleaves; });
+  };
+  using Flags = llvm::SmallVector<bool>;
+  EXPECT_EQ(variantsOf(10'000, 300'000, 128), Flags{true});
+  EXPECT_EQ(variantsOf(1'000, 30'000, 128), Flags{false});
+  EXPECT_EQ(variantsOf(100'000, 300'000, 128), Flags{false});
+  EXPECT_EQ(variantsOf(10'000, 300'000, 1024), Flags{false});
+  EXPECT_EQ(variantsOf(kDynamic, kDynamic, 128), (Flags{true, false}));
 }
 
 TEST(Schedule, CoversEveryDynamicWidth) {
