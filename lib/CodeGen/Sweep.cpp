@@ -112,7 +112,12 @@ void SweepEmitter::forEachVector(
   // A piece is whole cache lines, so none is written in two halves.
   const int64_t unit =
       pieces == 1 ? lanes : std::max<int64_t>(lanes, kCacheLine / 2);
-  const Int pieceWidth = tile.width / (unit * pieces) * unit;
+  Int units = tile.width / (unit * pieces);
+  // Pieces that lie a power of two apart would compete for one set of the
+  // cache.
+  if (pieces > 1)
+    units = max(units - (units + 1) % 2, 0);
+  const Int pieceWidth = units * unit;
   ir.loop(
       0, pieceWidth, lanes,
       [&](Int first) {
