@@ -105,6 +105,33 @@ Example randomChain(uint64_t seed) {
                  "axes " + listText(reduced), kept));
 }
 
+Example randomRescale(uint64_t seed) {
+  Random random(seed);
+  const ElementType from = random.pick({I8, I16, I32, I32, I32});
+  const ElementType to = random.pick({I8, I16, I32});
+  const auto anyMagnitude = [&](int64_t bits) {
+    return random.between(0, llvm::maxIntN(random.between(1, bits)));
+  };
+  const int64_t bits = 8 * byteWidth(from);
+  const Tensor x = generate(from, {301}, [&](int64_t index) {
+    const int64_t size = index < 2 ? llvm::maxIntN(bits) : anyMagnitude(bits);
+    return index % 2 == 0 ? size : -size - 1;
+  });
+  const auto zeroPoint = [&](ElementType type) {
+    return type == I8 ? random.between(INT8_MIN, INT8_MAX) : 0;
+  };
+  // A braced list draws in order.
+  const std::array<int64_t, 4> numbers = {
+      random.oneIn(2) ? INT32_MAX - anyMagnitude(31) : anyMagnitude(32),
+      random.oneIn(2) ? random.between(30, 34) : random.between(2, 62),
+      zeroPoint(from), zeroPoint(to)};
+  const std::string attributes = llvm::formatv(
+      "multiplier {0} shift {1} input_zp {2} output_zp {3} rounding {4}",
+      numbers[0], numbers[1], numbers[2], numbers[3],
+      random.pick({"single", "double"}));
+  return singleOp("snpu.rescale", x, attributes, filled(to, {301}, 0), true);
+}
+
 using FittingChains = BackendTest;
 
 TEST_P(FittingChains, AgreeWithTheInterpreter) {
@@ -117,6 +144,19 @@ TEST_P(FittingChains, AgreeWithTheInterpreter) {
     ASSERT_TRUE(passes(expected.takeError())) << example.describe();
     expectBits(example, *expected);
   }
+}
+
+TEST_P(FittingChains, RescalesAgreeWithTheInterpreterAtEveryMagnitude) {
+  Runner interpreter(reference());
+  forEachSeed(1, GetParam().affordable(60, 6),
+              [&](uint64_t seed) -> llvm::Error {
+                const Example example = randomRescale(seed);
+                llvm::Expected<Tensors> expected = interpreter.run(example);
+                if (!expected)
+                  return expected.takeError();
+                expectBits(example, *expected);
+                return llvm::Error::success();
+              });
 }
 
 INSTANTIATE_TEST_SUITE_P(, FittingOps,

@@ -81,7 +81,18 @@ static bool flipsSign(snpu::RescaleOp op) {
          moved == (op.getInputUnsigned() ? INT8_MIN : -INT8_MIN);
 }
 
+/// A bound on a rescale's input. Beyond it any result of up to 16 bits
+/// saturates, and within it none leaves i32. For a shift of less than 32.
+static int64_t saturatingInput(snpu::RescaleOp op) {
+  constexpr int kSaturatingBits = 17;
+  return llvm::divideCeilSigned(int64_t{1} << (kSaturatingBits + op.getShift()),
+                                std::max<int64_t>(op.getMultiplier(), 1));
+}
+
+/// Only the product is in i64, for which most processors lack a vector's
+/// arithmetic shift, minimum and maximum.
 void Importer::import(snpu::RescaleOp op) {
+  const Type i32 = builder.getI32Type();
   const Type i64 = builder.getI64Type();
   const Node *value = node(op.getInput());
   if (flipsSign(op)) {
@@ -90,37 +101,52 @@ void Importer::import(snpu::RescaleOp op) {
                          {value, graph.splat(top, value->shape)}));
     return;
   }
-  const auto number = [&](int64_t constant) {
-    return graph.splat(host.constant(constant), value->shape);
+  const auto number = [&](Type type, int64_t constant) {
+    return graph.splat(host.constant(builder.getIntegerAttr(type, constant)),
+                       value->shape);
   };
-  const auto apply = [&](const ScalarOp &scalarOp, const Node *other) {
-    value = graph.map(scalarOp, i64, {value, other});
+  const auto apply = [&](const ScalarOp &scalarOp, int64_t constant) {
+    value = graph.map(scalarOp, value->type,
+                      {value, number(value->type, constant)});
   };
+  const auto clamp = [&](int64_t least, int64_t greatest) {
+    apply(host.op<arith::MaxSIOp>(), least);
+    apply(host.op<arith::MinSIOp>(), greatest);
+  };
+  const unsigned bits = elementOf(op).getIntOrFloatBitWidth();
+  const int64_t shift = op.getShift();
 
   value = op.getInputUnsigned()
-              ? graph.map(host.op<arith::ExtUIOp>(), i64, value)
-              : graph.convert(value, i64);
-  apply(host.op<arith::SubIOp>(), number(op.getInputZpAttr().getInt()));
-  const int64_t half = int64_t{1} << (op.getShift() - 1);
-  const Node *round = number(half);
-  if (op.getRounding() == snpu::Rounding::Double && op.getShift() > 31) {
+              ? graph.map(host.op<arith::ExtUIOp>(), i32, value)
+              : graph.convert(value, i32);
+  apply(host.op<arith::SubIOp>(), op.getInputZpAttr().getInt());
+  if (bits < 32 && shift < 32)
+    if (const int64_t bound = saturatingInput(op); bound <= INT32_MAX)
+      clamp(-bound, bound);
+
+  const int64_t half = int64_t{1} << (shift - 1);
+  const Node *round = number(i64, half);
+  if (op.getRounding() == snpu::Rounding::Double && shift > 31) {
     constexpr int64_t kSecondHalf = int64_t{1} << 30;
     const Node *isNegative =
         graph.map(host.comparison(arith::CmpIPredicate::slt),
-                  builder.getI1Type(), {value, number(0)});
-    round = graph.map(
-        host.op<arith::SelectOp>(), i64,
-        {isNegative, number(half - kSecondHalf), number(half + kSecondHalf)});
+                  builder.getI1Type(), {value, number(i32, 0)});
+    round = graph.map(host.op<arith::SelectOp>(), i64,
+                      {isNegative, number(i64, half - kSecondHalf),
+                       number(i64, half + kSecondHalf)});
   }
-  apply(host.op<arith::MulIOp>(), number(op.getMultiplier()));
-  apply(host.op<arith::AddIOp>(), round);
-  apply(host.op<arith::ShRSIOp>(), number(op.getShift()));
-  apply(host.op<arith::AddIOp>(), number(op.getOutputZpAttr().getInt()));
+  value = graph.convert(value, i64);
+  apply(host.op<arith::MulIOp>(), op.getMultiplier());
+  value = graph.map(host.op<arith::AddIOp>(), i64, {value, round});
+  apply(host.op<arith::ShRSIOp>(), std::min<int64_t>(shift, 32));
+  if (bits < 32 || shift >= 32)
+    value = graph.convert(value, i32);
+  if (shift > 32)
+    apply(host.op<arith::ShRSIOp>(), shift - 32);
 
-  const unsigned bits = elementOf(op).getIntOrFloatBitWidth();
+  apply(host.op<arith::AddIOp>(), op.getOutputZpAttr().getInt());
   const int64_t least = op.getOutputUnsigned() ? 0 : llvm::minIntN(bits);
-  apply(host.op<arith::MaxSIOp>(), number(least));
-  apply(host.op<arith::MinSIOp>(), number(least + llvm::maxUIntN(bits)));
+  clamp(least, least + llvm::maxUIntN(bits));
   define(op, value);
 }
 
