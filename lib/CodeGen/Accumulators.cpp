@@ -176,8 +176,7 @@ void Accumulators::keepWhere(Value isKept, const State &state, Int index,
     if (!buffer.data)
       continue;
     Value kept = ir.select(isKept, value, buffer.load(ir, index, lanes));
-    // LLVM would make this a masked store, which takes AMD's cores ten times as
-    // long.
+    // LLVM would make this a masked store, which is slow on AMD's cores.
     if (ir.machine.masks(buffer.elementBytes()))
       kept = ir.make<LLVM::FreezeOp>(kept);
     buffer.store(ir, index, lanes, kept);
