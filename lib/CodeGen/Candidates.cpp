@@ -48,9 +48,10 @@ constexpr int64_t kShortTileBytes = 4 * kKiB;
 /// last cache, in which the stores to their accumulators would not pay.
 constexpr int64_t kInterleavedInputBytes = 64 * kMiB;
 constexpr int kInterleavedStreams = 3;
-/// Shorter segments would keep the streams together for a row or two, and those
-/// of wider rows are long enough to be several streams themselves.
+/// Shorter segments would keep the streams together for a row or two.
 constexpr int64_t kLeastInterleavedRows = 8;
+/// A segment of wider rows is long enough to be several streams itself, if its
+/// fold may be spread. A first_max may not, and has no such bound.
 constexpr int64_t kMaxInterleavedRowBytes = kKiB;
 /// So many independent additions keep the adders busy.
 constexpr int kChains = 4;
